@@ -1,0 +1,192 @@
+//! The compact IR. Operands that an encoding only implies (VCC in `_e32` forms) are spelled out.
+
+use bitflags::bitflags;
+
+use super::{Op, Operand};
+
+/// One instruction, the same whether it came from text or from words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Instruction {
+    /// SOP1, SOP2, SOPK, SOPC or SOPP.
+    Scalar(Scalar),
+    /// SMEM or SMRD.
+    ScalarMemory(ScalarMemory),
+    /// VOP1, VOP2, VOPC, VOP3, VOP3P or SDWA.
+    Vector(Vector),
+    /// VOPD.
+    Dual(Dual),
+    /// FLAT, GLOBAL, SCRATCH or MUBUF.
+    VectorMemory(VectorMemory),
+    /// A real instruction, or a real form of one (DPP), that is not modelled.
+    Unmodelled {
+        /// Its size in bytes: exact when decoded, a guess when parsed.
+        size: u8,
+    },
+}
+
+const _: () = assert!(size_of::<Scalar>() == 16 && size_of::<Instruction>() <= 32);
+
+/// A scalar ALU or control instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Scalar {
+    /// The table row.
+    pub op: Op,
+    /// The register written.
+    pub dst: Operand,
+    /// The sources in assembly order. SOPK's register is `src[0]` where it is only read.
+    pub src: [Operand; 3],
+    /// The 16-bit immediate of SOPK and SOPP, or a source field that is a plain number.
+    pub imm: u16,
+    /// The value of [`Operand::Literal`].
+    pub literal: u32,
+}
+
+/// A scalar memory instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ScalarMemory {
+    /// The table row.
+    pub op: Op,
+    /// The registers loaded or stored.
+    pub data: Operand,
+    /// The address or buffer descriptor.
+    pub base: Operand,
+    /// A register that adds bytes.
+    pub soffset: Operand,
+    /// The immediate as written: dwords to GFX7, then bytes.
+    pub offset: i32,
+    /// Cache policy and other bits that change no result.
+    pub policy: u16,
+}
+
+/// Which encoding a vector ALU instruction uses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Encoding {
+    /// VOP1, VOP2 or VOPC.
+    E32,
+    /// VOP3 or VOP3P.
+    E64,
+    /// SDWA.
+    Sdwa,
+}
+
+/// The part of a register that an SDWA operand names.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Select {
+    Byte0,
+    Byte1,
+    Byte2,
+    Byte3,
+    Word0,
+    Word1,
+    #[default]
+    Dword,
+}
+
+/// What SDWA does with the rest of the destination.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Unused {
+    /// Zeroes it.
+    #[default]
+    Pad,
+    /// Extends the sign upward and zeroes the bits below.
+    Sext,
+    /// Keeps it.
+    Preserve,
+}
+
+/// Vector ALU modifiers. In each mask, bit `i` is for `src[i]`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Modifiers {
+    /// Negate; `neg_lo` of VOP3P.
+    pub neg: u8,
+    /// Absolute value; `neg_hi` of VOP3P.
+    pub abs: u8,
+    /// Take the high half, however it was written (`op_sel`, `v0.h`). Bit 3 is the destination.
+    pub op_sel: u8,
+    /// VOP3P's `op_sel_hi`; SDWA's `sext`; the truth table of `v_bitop3`.
+    pub extra: u8,
+    /// The output multiplier: 0 none, 1 ×2, 2 ×4, 3 ÷2.
+    pub omod: u8,
+    /// Saturate the result.
+    pub clamp: bool,
+    /// SDWA's `src0_sel` and `src1_sel`.
+    pub src_sel: [Select; 2],
+    /// SDWA's `dst_sel`.
+    pub dst_sel: Select,
+    /// SDWA's `dst_unused`.
+    pub dst_unused: Unused,
+}
+
+/// A vector ALU instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Vector {
+    /// The table row.
+    pub op: Op,
+    /// The encoding.
+    pub encoding: Encoding,
+    /// The value written: a VGPR, or an SGPR for lane reads and `v_s_*`. None for compares.
+    pub dst: Operand,
+    /// The lane mask written: a carry, or a compare's result. None for `v_cmpx` from GFX10 on.
+    pub mask_dst: Operand,
+    /// The sources in assembly order, a lane mask and the constant of `v_madmk` included.
+    pub src: [Operand; 3],
+    /// The modifiers.
+    pub modifiers: Modifiers,
+    /// The value of [`Operand::Literal`].
+    pub literal: u32,
+}
+
+/// One of the two operations of a VOPD instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct DualHalf {
+    /// The row of the ordinary instruction: `v_mov_b32` for `v_dual_mov_b32`.
+    pub op: Op,
+    /// The VGPR written.
+    pub dst: Operand,
+    /// The sources, as [`Vector::src`] has them.
+    pub src: [Operand; 3],
+}
+
+/// Two vector operations that issue together; both read before either writes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Dual {
+    /// X, then Y.
+    pub halves: [DualHalf; 2],
+    /// The value of [`Operand::Literal`].
+    pub literal: u32,
+}
+
+bitflags! {
+    /// What the address VGPRs of a buffer instruction hold.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct BufferMode: u8 {
+        /// An offset, after the index if there is one.
+        const OFFEN = 1;
+        /// An index.
+        const IDXEN = 2;
+        /// A 64-bit address (to GFX7).
+        const ADDR64 = 4;
+    }
+}
+
+/// A flat, global, scratch or buffer load or store.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct VectorMemory {
+    /// The table row.
+    pub op: Op,
+    /// The registers loaded or stored.
+    pub data: Operand,
+    /// The address VGPRs.
+    pub vaddr: Operand,
+    /// The scalar address, or the buffer descriptor. None for `off`.
+    pub base: Operand,
+    /// A buffer instruction's scalar offset.
+    pub soffset: Operand,
+    /// What `vaddr` holds, for a buffer instruction.
+    pub mode: BufferMode,
+    /// Cache policy and other bits that change no result.
+    pub policy: u16,
+    /// The immediate, in bytes.
+    pub offset: i32,
+}

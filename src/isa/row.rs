@@ -1,0 +1,290 @@
+//! What one row of the instruction table says.
+
+use crate::alu::Func;
+
+/// An instruction of the table, on whichever generation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Op(pub(super) u16);
+
+/// An operand's type: its width, and how constants and modifiers apply to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Type {
+    /// No operand.
+    None,
+    /// A 16-bit integer.
+    B16,
+    /// A half float.
+    F16,
+    /// 32 bits.
+    B32,
+    /// A float.
+    F32,
+    /// 64 bits; a literal is zero-extended.
+    B64,
+    /// A signed 64-bit integer; a literal is sign-extended.
+    I64,
+    /// Two 16-bit integers.
+    PackedB16,
+    /// Two half floats.
+    PackedF16,
+    /// Two floats, in a register pair.
+    PackedF32,
+    /// A bit for each lane: one SGPR in wave32, two in wave64.
+    Mask,
+}
+
+/// Where an argument of a [`Func`] comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arg {
+    /// `src[0]`.
+    S0,
+    /// `src[1]`.
+    S1,
+    /// `src[2]`.
+    S2,
+    /// The destination's old value.
+    Dst,
+    /// SCC.
+    Scc,
+    /// The 16-bit immediate, sign-extended.
+    Simm,
+    /// The 16-bit immediate, zero-extended.
+    Uimm,
+    /// A constant.
+    Const(u8),
+}
+
+/// A function and its arguments. On packed types it applies to each element.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Compute {
+    /// The function.
+    pub func: Func,
+    /// Its arguments, in order.
+    pub args: &'static [Arg],
+    /// The function that an integer instruction's clamp bit selects instead.
+    pub saturating: Option<Func>,
+    /// Where the function's flag goes, besides [`Vector::mask_dst`](super::Vector::mask_dst).
+    pub flag: FlagTo,
+}
+
+/// The implicit register that a function's flag is written to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FlagTo {
+    /// None.
+    Nowhere,
+    /// SCC.
+    Scc,
+    /// EXEC, for `v_cmpx`.
+    Exec,
+}
+
+/// When a branch is taken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Condition {
+    Always,
+    Scc0,
+    Scc1,
+    Vccz,
+    Vccnz,
+    Execz,
+    Execnz,
+    /// A debugger's bit is set, which here it never is.
+    Debug,
+}
+
+/// How an address is formed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Segment {
+    Flat,
+    Global,
+    Scratch,
+    Buffer,
+}
+
+/// Which part of its data register a load or store uses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    /// All of it.
+    Whole,
+    /// The low half (`_d16`).
+    Low,
+    /// The high half (`_d16_hi`).
+    High,
+}
+
+/// What a load or store moves. `s_load` is [`Segment::Global`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Transfer {
+    /// How the address is formed.
+    pub segment: Segment,
+    /// The size: 1, 2, or a multiple of 4.
+    pub bytes: u8,
+    /// Whether a short load extends the sign.
+    pub signed: bool,
+    /// The part of the register.
+    pub part: Part,
+}
+
+/// What a wait instruction's immediate counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wait {
+    /// `s_waitcnt`: vmcnt, expcnt and lgkmcnt, packed.
+    Combined,
+    /// `s_waitcnt_vmcnt`, `s_wait_loadcnt`.
+    Load,
+    /// `s_waitcnt_vscnt`, `s_wait_storecnt`.
+    Store,
+    /// `s_waitcnt_lgkmcnt`, `s_wait_kmcnt`.
+    Scalar,
+    /// `s_waitcnt_expcnt`, `s_wait_expcnt`.
+    Export,
+    /// `s_wait_dscnt`.
+    Ds,
+    /// `s_wait_loadcnt_dscnt`.
+    LoadAndDs,
+    /// `s_wait_storecnt_dscnt`.
+    StoreAndDs,
+    /// `s_wait_idle`.
+    Idle,
+    /// `s_waitcnt_depctr`, `s_wait_alu`.
+    Alu,
+    /// A counter that no modelled instruction raises.
+    Other,
+}
+
+/// What an instruction does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    /// `dst = func(args)`.
+    Compute(Compute),
+    /// `dst = EXEC; EXEC = func(src[0], EXEC)`, the arguments swapped if `swap`; SCC is its flag.
+    /// With `write_new` (`_wrexec`), `dst` takes the new EXEC.
+    #[allow(missing_docs)]
+    SaveExec { func: Func, swap: bool, write_new: bool },
+    /// `s_movrels`, `s_movreld`, `s_movrelsd_2` and their vector forms: a move whose
+    /// source or destination M0 offsets. With `split`, M0[9:0] and M0[25:16] do.
+    #[allow(missing_docs)]
+    MoveRelative { source: bool, destination: bool, split: bool },
+    /// A branch by the immediate.
+    Branch(Condition),
+    /// `s_getpc_b64`.
+    GetPc,
+    /// `s_setpc_b64`.
+    SetPc,
+    /// `s_swappc_b64`.
+    SwapPc,
+    /// `s_call_b64`.
+    Call,
+    /// `s_cbranch_i_fork` (mask, immediate) and `s_cbranch_g_fork` (mask, address).
+    Fork,
+    /// `s_cbranch_join`.
+    Join,
+    /// `s_subvector_loop_begin`.
+    SubvectorBegin,
+    /// `s_subvector_loop_end`.
+    SubvectorEnd,
+    /// `s_endpgm`.
+    End,
+    /// `s_getreg_b32`.
+    GetReg,
+    /// `s_setreg_b32`, and `s_setreg_imm32_b32` with a literal `src[0]`.
+    SetReg,
+    /// `s_round_mode` and `s_denorm_mode`: four bits of MODE from this bit up.
+    SetModeNibble(u8),
+    /// `s_setvskip`.
+    SetVskip,
+    /// `s_set_gpr_idx_on`: the index is `src[0]` and the mode `imm`.
+    GprIndexOn,
+    /// `s_set_gpr_idx_off`.
+    GprIndexOff,
+    /// `s_set_gpr_idx_idx`.
+    GprIndex,
+    /// `s_set_gpr_idx_mode`.
+    GprIndexMode,
+    /// `s_setprio`.
+    SetPriority,
+    /// `s_memtime`.
+    MemTime,
+    /// A load.
+    Load(Transfer),
+    /// A store.
+    Store(Transfer),
+    /// `v_readfirstlane_b32`.
+    ReadFirstLane,
+    /// `v_readlane_b32`.
+    ReadLane,
+    /// `v_writelane_b32`.
+    WriteLane,
+    /// `v_swap_b32`, `v_swap_b16`.
+    Swap,
+    /// `v_mbcnt_lo` and, with `true`, `v_mbcnt_hi`.
+    CountLanesBelow(bool),
+    /// `v_bitop3`.
+    BitOp3,
+    /// `v_pk_mov_b32`.
+    PackedMove,
+    /// `v_mad_mix*` and `v_fma_mix*`: an f32 function of sources that are each f32 or f16.
+    Mix(Func, Part),
+    /// A wait for counters.
+    Wait(Wait),
+    /// `s_nop`.
+    Nop,
+    /// `s_sleep`.
+    Sleep,
+    /// `s_delay_alu`.
+    DelayAlu,
+    /// `s_sendmsg`, of which only the hint that frees VGPRs runs.
+    SendMessage,
+    /// Changes nothing that one wave can see: `s_clause`, `v_nop`, cache control, prefetches.
+    Hint,
+    /// Needs the rest of a GPU, for this reason.
+    Unsupported(&'static str),
+}
+
+/// Which unit runs an instruction, and at what rate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Class {
+    /// Scalar integer work.
+    Salu,
+    /// `s_mul_i32`, `s_mul_hi_*`, `s_mulk_i32`.
+    SaluMul,
+    /// `s_mul_u64`.
+    SaluMul64,
+    /// Scalar float arithmetic, compares and conversions.
+    SaluFloat,
+    /// Branches, waits and hints.
+    Control,
+    /// Scalar memory.
+    Smem,
+    /// Full-rate vector work.
+    Valu,
+    /// `v_mul_lo_u32`, `v_mul_hi_*`.
+    ValuMul,
+    /// `v_mad_u64_u32`, `v_mad_i64_i32`.
+    ValuMad64,
+    /// 64-bit shifts, compares and moves.
+    Valu64,
+    /// Dot products.
+    ValuDot,
+    /// The transcendental unit.
+    Trans,
+    /// `v_s_rcp_f32`.
+    ScalarTrans,
+    /// Vector memory.
+    Vmem,
+}
+
+/// One instruction of the table.
+#[derive(Debug)]
+pub struct Row {
+    /// The type of the value written.
+    pub dst: Type,
+    /// The types of the sources, in assembly order.
+    pub src: [Type; 3],
+    /// The timing class.
+    pub class: Class,
+    /// What it does.
+    pub action: Action,
+}

@@ -1,0 +1,12 @@
+//! A cycle-level emulator of the AMD GCN/RDNA scalar unit.
+
+mod error;
+mod simd;
+mod target;
+
+pub mod alu;
+pub mod isa;
+
+pub use error::{Error, ErrorKind, Location, Result};
+pub use simd::SimdLevel;
+pub use target::{Features, Generation, Target, WaveSize};

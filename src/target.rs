@@ -1,0 +1,241 @@
+//! Processors: generation, wave size, features and register limits.
+
+use std::fmt;
+use std::str::FromStr;
+
+use bitflags::bitflags;
+
+use crate::error::{Error, Result, suggestion};
+
+/// A family of processors that share an encoding.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Generation {
+    /// GCN 1, Southern Islands.
+    Gfx6,
+    /// GCN 2, Sea Islands.
+    Gfx7,
+    /// GCN 3 and 4.
+    Gfx8,
+    /// GCN 5 (Vega) and CDNA.
+    Gfx9,
+    /// RDNA 1 and 2.
+    Gfx10,
+    /// RDNA 3 and 3.5.
+    Gfx11,
+    /// RDNA 4.
+    Gfx12,
+}
+
+impl fmt::Display for Generation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "GFX{}", *self as u8 + 6)
+    }
+}
+
+/// How many lanes a wave has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum WaveSize {
+    /// 32 lanes, from GFX10 on.
+    Wave32 = 32,
+    /// 64 lanes.
+    Wave64 = 64,
+}
+
+bitflags! {
+    /// What sets processors of one generation apart.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub struct Features: u32 {
+        /// gfx90a and later CDNA: aligned VGPR tuples, packed f32.
+        const GFX90A = 1 << 0;
+        /// gfx942 and later CDNA.
+        const GFX940 = 1 << 1;
+        /// gfx950.
+        const GFX950 = 1 << 2;
+        /// RDNA 2 and later.
+        const GFX10_3 = 1 << 3;
+        /// RDNA 3.5 and later: scalar float.
+        const SCALAR_FLOAT = 1 << 4;
+        /// The processor can replay memory instructions, and has XNACK_MASK.
+        const XNACK = 1 << 5;
+        /// Replay is known to be on (`+xnack`).
+        const XNACK_ON = 1 << 6;
+        /// Full-rate 64-bit shifts.
+        const FAST_F64 = 1 << 7;
+    }
+}
+
+/// A processor and the wave size that it runs with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Target {
+    name: &'static str,
+    generation: Generation,
+    features: Features,
+    wave_size: WaveSize,
+}
+
+/// Names (the first is canonical), generation and features.
+const PROCESSORS: &[(&[&str], Generation, Features)] = {
+    use Generation::*;
+    const NONE: Features = Features::empty();
+    const XNACK: Features = Features::XNACK;
+    const FAST_F64: Features = Features::FAST_F64;
+    const CDNA2: Features = XNACK.union(FAST_F64).union(Features::GFX90A);
+    const CDNA3: Features = CDNA2.union(Features::GFX940);
+    const RDNA2: Features = Features::GFX10_3;
+    const RDNA3_5: Features = RDNA2.union(Features::SCALAR_FLOAT);
+    &[
+        (&["gfx600", "tahiti", "generic"], Gfx6, FAST_F64),
+        (&["gfx601", "pitcairn", "verde"], Gfx6, NONE),
+        (&["gfx602", "hainan", "oland"], Gfx6, NONE),
+        (&["gfx700", "kaveri", "generic-hsa"], Gfx7, NONE),
+        (&["gfx701", "hawaii"], Gfx7, FAST_F64),
+        (&["gfx702"], Gfx7, NONE),
+        (&["gfx703", "kabini", "mullins"], Gfx7, NONE),
+        (&["gfx704", "bonaire"], Gfx7, NONE),
+        (&["gfx705"], Gfx7, NONE),
+        (&["gfx801", "carrizo"], Gfx8, XNACK.union(FAST_F64)),
+        (&["gfx802", "iceland", "tonga"], Gfx8, NONE),
+        (&["gfx803", "fiji", "polaris10", "polaris11"], Gfx8, NONE),
+        (&["gfx805", "tongapro"], Gfx8, NONE),
+        (&["gfx810", "stoney"], Gfx8, XNACK),
+        (&["gfx900"], Gfx9, XNACK),
+        (&["gfx902"], Gfx9, XNACK),
+        (&["gfx904"], Gfx9, XNACK),
+        (&["gfx906"], Gfx9, XNACK.union(FAST_F64)),
+        (&["gfx908"], Gfx9, XNACK.union(FAST_F64)),
+        (&["gfx909"], Gfx9, XNACK),
+        (&["gfx90a"], Gfx9, CDNA2),
+        (&["gfx90c"], Gfx9, XNACK),
+        (&["gfx942"], Gfx9, CDNA3),
+        (&["gfx950"], Gfx9, CDNA3.union(Features::GFX950)),
+        (&["gfx9-generic"], Gfx9, XNACK),
+        (&["gfx9-4-generic"], Gfx9, CDNA3),
+        (&["gfx1010"], Gfx10, XNACK),
+        (&["gfx1011"], Gfx10, XNACK),
+        (&["gfx1012"], Gfx10, XNACK),
+        (&["gfx1013"], Gfx10, XNACK),
+        (&["gfx10-1-generic"], Gfx10, XNACK),
+        (&["gfx1030"], Gfx10, RDNA2),
+        (&["gfx1031"], Gfx10, RDNA2),
+        (&["gfx1032"], Gfx10, RDNA2),
+        (&["gfx1033"], Gfx10, RDNA2),
+        (&["gfx1034"], Gfx10, RDNA2),
+        (&["gfx1035"], Gfx10, RDNA2),
+        (&["gfx1036"], Gfx10, RDNA2),
+        (&["gfx10-3-generic"], Gfx10, RDNA2),
+        (&["gfx1100"], Gfx11, RDNA2),
+        (&["gfx1101"], Gfx11, RDNA2),
+        (&["gfx1102"], Gfx11, RDNA2),
+        (&["gfx1103"], Gfx11, RDNA2),
+        (&["gfx11-generic"], Gfx11, RDNA2),
+        (&["gfx1150"], Gfx11, RDNA3_5),
+        (&["gfx1151"], Gfx11, RDNA3_5),
+        (&["gfx1152"], Gfx11, RDNA3_5),
+        (&["gfx1153"], Gfx11, RDNA3_5),
+        (&["gfx1200"], Gfx12, RDNA3_5),
+        (&["gfx1201"], Gfx12, RDNA3_5),
+        (&["gfx12-generic"], Gfx12, RDNA3_5),
+    ]
+};
+
+impl Target {
+    /// Every processor, with LLVM's default wave size.
+    pub fn all() -> impl Iterator<Item = Target> {
+        PROCESSORS.iter().map(|&(names, generation, features)| Target {
+            name: names[0],
+            generation,
+            features,
+            wave_size: if generation >= Generation::Gfx10 { WaveSize::Wave32 } else { WaveSize::Wave64 },
+        })
+    }
+
+    /// The processor's `gfx` name.
+    pub fn name(self) -> &'static str {
+        self.name
+    }
+
+    /// The processor's generation.
+    pub fn generation(self) -> Generation {
+        self.generation
+    }
+
+    /// Whether the processor has all of `features`.
+    pub fn has(self, features: Features) -> bool {
+        self.features.contains(features)
+    }
+
+    /// The wave size in use.
+    pub fn wave_size(self) -> WaveSize {
+        self.wave_size
+    }
+
+    /// The number of lanes in a wave.
+    pub fn lanes(self) -> usize {
+        self.wave_size as usize
+    }
+
+    /// The value of EXEC with every lane on.
+    pub fn all_lanes(self) -> u64 {
+        u64::MAX >> (64 - self.lanes())
+    }
+
+    /// The number of addressable SGPRs.
+    pub fn sgprs(self) -> u8 {
+        match self.generation {
+            Generation::Gfx6 | Generation::Gfx7 => 104,
+            Generation::Gfx8 | Generation::Gfx9 => 102,
+            _ => 106,
+        }
+    }
+
+    /// The same processor with another wave size. Fails for wave32 before GFX10.
+    pub fn with_wave_size(self, wave_size: WaveSize) -> Result<Self> {
+        if wave_size == WaveSize::Wave32 && self.generation < Generation::Gfx10 {
+            return Err(Error::input(format!("wave32 is not on {self}; needs GFX10")));
+        }
+        Ok(Self { wave_size, ..self })
+    }
+
+    /// Applies an LLVM feature list such as `+wavefrontsize64,-xnack`. Features that
+    /// only steer the compiler are passed over.
+    pub fn with_attributes(mut self, list: &str) -> Result<Self> {
+        for attribute in list.split(',').map(str::trim) {
+            let enabled = !attribute.starts_with('-');
+            match attribute.trim_start_matches(['+', '-']) {
+                "wavefrontsize32" if enabled => self = self.with_wave_size(WaveSize::Wave32)?,
+                "wavefrontsize64" if enabled => self = self.with_wave_size(WaveSize::Wave64)?,
+                "xnack" => self.features.set(Features::XNACK_ON, enabled && self.has(Features::XNACK)),
+                _ => {}
+            }
+        }
+        Ok(self)
+    }
+}
+
+/// Reads a processor name or a target id: `gfx1010`, `tonga`, `gfx90a:xnack+`.
+impl FromStr for Target {
+    type Err = Error;
+
+    fn from_str(id: &str) -> Result<Self> {
+        let id = id.to_ascii_lowercase();
+        let (name, settings) = id.split_once(':').unwrap_or((&id, ""));
+        let found = PROCESSORS.iter().zip(Self::all()).find(|((names, ..), _)| names.contains(&name));
+        match found {
+            Some((_, target)) if settings.contains("xnack+") => target.with_attributes("+xnack"),
+            Some((_, target)) => Ok(target),
+            None if ["gfx1250", "gfx1251"].contains(&name) => {
+                Err(Error::unsupported(format!("{name} is not modelled")))
+            }
+            None => {
+                let names = PROCESSORS.iter().flat_map(|(names, ..)| names.iter().copied());
+                Err(Error::input(format!("unknown processor `{name}`{}", suggestion(name, names))))
+            }
+        }
+    }
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name)
+    }
+}
