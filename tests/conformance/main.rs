@@ -1,0 +1,3 @@
+//! Tests against LLVM 22 and its public test files. They fail, never skip, without them.
+
+mod oracle;
