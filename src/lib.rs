@@ -3,6 +3,7 @@
 mod error;
 mod simd;
 mod target;
+mod wave;
 
 pub mod alu;
 pub mod isa;

@@ -1,5 +1,324 @@
-//! What each operation computes.
+//! What each operation computes: pure functions over values, knowing no machine.
+//!
+//! A function takes up to three arguments and gives a value, a flag, or both. One that
+//! returns no flag has "the value is not zero" as its flag. A `bool` argument is SCC or a
+//! lane's bit of a mask. Table rows reorder arguments and pass constants, so `subrev`,
+//! `cmov`, `fmac` and `lshl2_add` need no function of their own.
+//!
+//! Bodies are branch-free and inlined, so that a plain loop over cases vectorises.
 
-/// An operation.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Func {}
+/// Marks each function `#[inline(always)]`, which a loop needs to be compiled for its SIMD level.
+macro_rules! inlined {
+    ($($function:item)*) => { $(#[inline(always)] $function)* };
+}
+
+mod arithmetic;
+mod bits;
+mod column;
+mod float;
+mod float_env;
+mod function;
+mod reciprocal;
+mod subword;
+
+pub(crate) use column::{CHUNK, Chunk, Columns, Input};
+pub use float_env::{Exceptions, Mode};
+pub(crate) use float_env::{FloatEnv, Reciprocal};
+pub(crate) use function::{Function, Operands, Signature, Visitor};
+
+use arithmetic as int;
+use float_env::{F16, F32};
+
+/// The outcomes for which a comparison holds, as in the low bits of `v_cmp` opcodes.
+pub(crate) mod relation {
+    pub const LESS: u8 = 1;
+    pub const EQUAL: u8 = 2;
+    pub const GREATER: u8 = 4;
+    pub const UNORDERED: u8 = 8;
+}
+
+macro_rules! functions {
+    ($($name:ident = $body:expr,)*) => {
+        /// An operation that instructions are bound to.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[allow(missing_docs)]
+        pub enum Func {
+            $($name,)*
+        }
+
+        impl Func {
+            /// Every operation.
+            #[cfg(test)]
+            pub(crate) const ALL: &[Func] = &[$(Func::$name,)*];
+
+            /// Hands the operation's own function to `visitor`, which is compiled once for each.
+            #[inline(always)]
+            pub(crate) fn visit<V: Visitor>(self, visitor: V) -> V::Output {
+                match self {
+                    $(Func::$name => visitor.visit($body),)*
+                }
+            }
+        }
+    };
+}
+
+functions! {
+    // Moves and logic. The 32-bit forms also serve 16-bit instructions.
+    Mov32 = bits::mov::<u32>,
+    Mov64 = bits::mov::<u64>,
+    Select32 = bits::select::<u32>,
+    Select64 = bits::select::<u64>,
+    Not32 = bits::not::<u32>,
+    Not64 = bits::not::<u64>,
+    And32 = bits::and::<u32>,
+    And64 = bits::and::<u64>,
+    Or32 = bits::or::<u32>,
+    Or64 = bits::or::<u64>,
+    Xor32 = bits::xor::<u32>,
+    Xor64 = bits::xor::<u64>,
+    AndNot32 = bits::and_not::<u32>,
+    AndNot64 = bits::and_not::<u64>,
+    OrNot32 = bits::or_not::<u32>,
+    OrNot64 = bits::or_not::<u64>,
+    Nand32 = bits::nand::<u32>,
+    Nand64 = bits::nand::<u64>,
+    Nor32 = bits::nor::<u32>,
+    Nor64 = bits::nor::<u64>,
+    Xnor32 = bits::xnor::<u32>,
+    Xnor64 = bits::xnor::<u64>,
+    AndOr = bits::and_or,
+    Or3 = bits::or3,
+    Xor3 = bits::xor3,
+    Bfi = bits::bfi,
+
+    // Shifts: (value, count).
+    Lshl16 = bits::shift_left::<u16>,
+    Lshl32 = bits::shift_left::<u32>,
+    Lshl64 = bits::shift_left::<u64>,
+    Lshr16 = bits::shift_right::<u16>,
+    Lshr32 = bits::shift_right::<u32>,
+    Lshr64 = bits::shift_right::<u64>,
+    Ashr16 = bits::shift_right::<i16>,
+    Ashr32 = bits::shift_right::<i32>,
+    Ashr64 = bits::shift_right::<i64>,
+    LshlOr = bits::lshl_or,
+    AlignBit = bits::align_bit,
+    AlignByte = bits::align_byte,
+
+    // Bit fields. Scalar: (value, control). Vector: (value, offset, width), so `s_sext` too.
+    ScalarBfeU32 = bits::scalar_bfe::<u32>,
+    ScalarBfeI32 = bits::scalar_bfe::<i32>,
+    ScalarBfeU64 = bits::scalar_bfe::<u64>,
+    ScalarBfeI64 = bits::scalar_bfe::<i64>,
+    BfeU32 = bits::vector_bfe::<u32>,
+    BfeI32 = bits::vector_bfe::<i32>,
+    Bfm32 = bits::bfm::<u32>,
+    Bfm64 = bits::bfm::<u64>,
+    // (value, bit number, 0 or 1)
+    BitSet32 = bits::bit_set::<u32>,
+    BitSet64 = bits::bit_set::<u64>,
+    BitCmp32 = bits::bit_is::<u32>,
+    BitCmp64 = bits::bit_is::<u64>,
+
+    // Counts and rearrangements.
+    Brev32 = bits::reverse::<u32>,
+    Brev64 = bits::reverse::<u64>,
+    CountZeros32 = bits::count_zeros::<u32>,
+    CountZeros64 = bits::count_zeros::<u64>,
+    CountOnes32 = bits::count_ones::<u32>,
+    CountOnes64 = bits::count_ones::<u64>,
+    CountOnesAdd = bits::count_ones_add,
+    FirstZero32 = bits::first_zero::<u32>,
+    FirstZero64 = bits::first_zero::<u64>,
+    FirstOne32 = bits::first_one::<u32>,
+    FirstOne64 = bits::first_one::<u64>,
+    LeadingZeros32 = bits::leading_zeros::<u32>,
+    LeadingZeros64 = bits::leading_zeros::<u64>,
+    LeadingSigns32 = bits::leading_signs::<i32>,
+    LeadingSigns64 = bits::leading_signs::<i64>,
+    Wqm32 = bits::whole_quads::<u32>,
+    Wqm64 = bits::whole_quads::<u64>,
+    Quadmask32 = bits::quadmask::<u32>,
+    Quadmask64 = bits::quadmask::<u64>,
+    BitReplicate = bits::replicate,
+
+    // Addition. The 32-bit forms without a flag also serve 16-bit instructions.
+    Add32 = int::add::<u32>,
+    Add64 = int::add::<u64>,
+    Sub32 = int::sub::<u32>,
+    Sub64 = int::sub::<u64>,
+    AddCarryOut = int::add_carry_out,
+    SubBorrowOut = int::sub_borrow_out,
+    AddCarry = int::add_carry,
+    SubBorrow = int::sub_borrow,
+    AddOverflow = int::add_overflow,
+    SubOverflow = int::sub_overflow,
+    Add3 = int::add3,
+    XorAdd = int::xor_add,
+    AddLshl = int::add_lshl,
+    // (value, count, addend); the 32-bit form's flag is the carry.
+    LshlAdd32 = int::lshl_add,
+    LshlAdd64 = int::lshl_add_64,
+    Abs = int::abs,
+    AbsDiff = int::abs_diff,
+
+    // What the clamp bit selects. The unsigned 32-bit forms keep their carry.
+    AddSatU16 = int::add_saturating::<u16>,
+    AddSatI16 = int::add_saturating::<i16>,
+    AddSatI32 = int::add_saturating::<i32>,
+    AddSatU32 = int::add_carry_out_saturating,
+    AddCarrySat = int::add_carry_saturating,
+    SubSatU16 = int::sub_saturating::<u16>,
+    SubSatI16 = int::sub_saturating::<i16>,
+    SubSatI32 = int::sub_saturating::<i32>,
+    SubSatU32 = int::sub_borrow_out_saturating,
+    SubBorrowSat = int::sub_borrow_saturating,
+
+    // Multiplication. `MadU24` with a constant 0 is `v_mul_u32_u24`.
+    Mul32 = int::mul::<u32>,
+    Mul64 = int::mul::<u64>,
+    MulHiU32 = int::mul_hi::<u32>,
+    MulHiI32 = int::mul_hi::<i32>,
+    MulHiU24 = int::mul_hi_24::<u32>,
+    MulHiI24 = int::mul_hi_24::<i32>,
+    MadU24 = int::mad_24::<u32, false>,
+    MadI24 = int::mad_24::<i32, false>,
+    MadSatU24 = int::mad_24::<u32, true>,
+    MadSatI24 = int::mad_24::<i32, true>,
+    Mad16 = int::mad::<u16, u16, false>,
+    MadSatU16 = int::mad::<u16, u16, true>,
+    MadSatI16 = int::mad::<i16, i16, true>,
+    MadU32U16 = int::mad::<u16, u32, false>,
+    MadI32I16 = int::mad::<i16, i32, false>,
+    MadSatU32U16 = int::mad::<u16, u32, true>,
+    MadSatI32I16 = int::mad::<i16, i32, true>,
+    MadU64 = int::mad_u64::<false>,
+    MadI64 = int::mad_i64::<false>,
+    MadSatU64 = int::mad_u64::<true>,
+    MadSatI64 = int::mad_i64::<true>,
+
+    // Order. A compare's third argument is a set of `relation` bits.
+    CmpU16 = int::compare::<u16>,
+    CmpI16 = int::compare::<i16>,
+    CmpU32 = int::compare::<u32>,
+    CmpI32 = int::compare::<i32>,
+    CmpU64 = int::compare::<u64>,
+    CmpI64 = int::compare::<i64>,
+    MinU16 = int::min::<u16>,
+    MinI16 = int::min::<i16>,
+    MinU32 = int::min::<u32>,
+    MinI32 = int::min::<i32>,
+    MaxU16 = int::max::<u16>,
+    MaxI16 = int::max::<i16>,
+    MaxU32 = int::max::<u32>,
+    MaxI32 = int::max::<i32>,
+    Min3U16 = int::min3::<u16>,
+    Min3I16 = int::min3::<i16>,
+    Min3U32 = int::min3::<u32>,
+    Min3I32 = int::min3::<i32>,
+    Max3U16 = int::max3::<u16>,
+    Max3I16 = int::max3::<i16>,
+    Max3U32 = int::max3::<u32>,
+    Max3I32 = int::max3::<i32>,
+    Med3U16 = int::med3::<u16>,
+    Med3I16 = int::med3::<i16>,
+    Med3U32 = int::med3::<u32>,
+    Med3I32 = int::med3::<i32>,
+    MinMaxU32 = int::min_max::<u32>,
+    MinMaxI32 = int::min_max::<i32>,
+    MaxMinU32 = int::max_min::<u32>,
+    MaxMinI32 = int::max_min::<i32>,
+
+    // Bytes and halves. `Pack` is (low, high, which halves: bit 0 and bit 1 take the upper).
+    Pack = subword::pack,
+    Perm = subword::permute,
+    Lerp = subword::lerp,
+    SadU8 = subword::sad::<8, 0, false>,
+    SadHiU8 = subword::sad::<8, 16, false>,
+    SadU16 = subword::sad::<16, 0, false>,
+    SadU32 = subword::sad::<32, 0, false>,
+    MaskedSadU8 = subword::masked_sad::<false>,
+    SadSatU8 = subword::sad::<8, 0, true>,
+    SadHiSatU8 = subword::sad::<8, 16, true>,
+    SadSatU16 = subword::sad::<16, 0, true>,
+    SadSatU32 = subword::sad::<32, 0, true>,
+    MaskedSadSatU8 = subword::masked_sad::<true>,
+    PackSatU16 = subword::pack_saturating::<u32, u16>,
+    PackSatI16 = subword::pack_saturating::<i32, i16>,
+    SatPackU8 = subword::saturate_to_bytes,
+    // `Iu` is signed × unsigned; swap the arguments for the other way round.
+    Dot2U16 = subword::dot::<u32, u32, 16, false>,
+    Dot2I16 = subword::dot::<i32, i32, 16, false>,
+    Dot4U8 = subword::dot::<u32, u32, 8, false>,
+    Dot4I8 = subword::dot::<i32, i32, 8, false>,
+    Dot4Iu8 = subword::dot::<i32, u32, 8, false>,
+    Dot8U4 = subword::dot::<u32, u32, 4, false>,
+    Dot8I4 = subword::dot::<i32, i32, 4, false>,
+    Dot8Iu4 = subword::dot::<i32, u32, 4, false>,
+    Dot2SatU16 = subword::dot::<u32, u32, 16, true>,
+    Dot2SatI16 = subword::dot::<i32, i32, 16, true>,
+    Dot4SatU8 = subword::dot::<u32, u32, 8, true>,
+    Dot4SatI8 = subword::dot::<i32, i32, 8, true>,
+    Dot4SatIu8 = subword::dot::<i32, u32, 8, true>,
+    Dot8SatU4 = subword::dot::<u32, u32, 4, true>,
+    Dot8SatI4 = subword::dot::<i32, i32, 4, true>,
+    Dot8SatIu4 = subword::dot::<i32, u32, 4, true>,
+
+    // Floats. `Mad` rounds twice and flushes denormals; `Fma` rounds once.
+    AddF16 = float::add::<F16>,
+    AddF32 = float::add::<F32>,
+    SubF16 = float::sub::<F16>,
+    SubF32 = float::sub::<F32>,
+    MulF16 = float::mul::<F16>,
+    MulF32 = float::mul::<F32>,
+    MulLegacyF32 = float::mul_legacy,
+    MadF16 = float::mad::<F16>,
+    MadF32 = float::mad::<F32>,
+    FmaF16 = float::fma::<F16>,
+    FmaF32 = float::fma::<F32>,
+    LdexpF32 = float::ldexp,
+    RcpF32 = reciprocal::rcp,
+    RcpIflagF32 = reciprocal::rcp_iflag,
+    TruncF16 = float::trunc::<F16>,
+    TruncF32 = float::trunc::<F32>,
+    CeilF16 = float::ceil::<F16>,
+    CeilF32 = float::ceil::<F32>,
+    FloorF16 = float::floor::<F16>,
+    FloorF32 = float::floor::<F32>,
+    RndneF16 = float::round_even::<F16>,
+    RndneF32 = float::round_even::<F32>,
+    // `Min` and `Max` are also GFX12's `_num` forms; `Minimum` and `Maximum` pass NaNs on.
+    MinF16 = float::min_number::<F16>,
+    MinF32 = float::min_number::<F32>,
+    MaxF16 = float::max_number::<F16>,
+    MaxF32 = float::max_number::<F32>,
+    MinimumF16 = float::minimum::<F16>,
+    MinimumF32 = float::minimum::<F32>,
+    MaximumF16 = float::maximum::<F16>,
+    MaximumF32 = float::maximum::<F32>,
+    CmpF16 = float::compare::<F16>,
+    CmpF32 = float::compare::<F32>,
+    ClassF16 = float::class::<F16>,
+    ClassF32 = float::class::<F32>,
+    // Output modifiers: (value) and (value, omod field).
+    ClampF16 = float::clamp::<F16>,
+    ClampF32 = float::clamp::<F32>,
+    OmodF16 = float::output_multiply::<F16>,
+    OmodF32 = float::output_multiply::<F32>,
+
+    // Conversions, named result first. `CvtF32Ubyte` is (value, byte number).
+    CvtF32I32 = float::from_integer::<F32, i32>,
+    CvtF32U32 = float::from_integer::<F32, u32>,
+    CvtF16I16 = float::from_integer::<F16, i16>,
+    CvtF16U16 = float::from_integer::<F16, u16>,
+    CvtF32Ubyte = float::from_byte,
+    CvtI32F32 = float::to_i32,
+    CvtU32F32 = float::to_u32,
+    CvtI16F16 = float::half_to_integer::<i16>,
+    CvtU16F16 = float::half_to_integer::<u16>,
+    CvtF16F32 = float::convert::<F32, F16>,
+    CvtF32F16 = float::convert::<F16, F32>,
+    CvtHiF32F16 = float::from_high_half,
+    CvtPkRtzF16F32 = float::pack_toward_zero,
+    PackF16 = float::pack_halves,
+}

@@ -1,0 +1,137 @@
+//! Applies a function to whole columns of values: a VGPR's lanes, or a batch's cases.
+
+use super::{FloatEnv, Func, Function, Operands, Visitor};
+use crate::simd::SimdLevel;
+
+/// The words in a [`Chunk`].
+pub(crate) const CHUNK: usize = 64;
+
+/// As many words as a VGPR has lanes, aligned for the widest SIMD loads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(align(64))]
+pub(crate) struct Chunk(pub [u32; CHUNK]);
+
+impl Chunk {
+    pub const ZERO: Self = Self::splat(0);
+
+    #[inline(always)]
+    pub const fn splat(word: u32) -> Self {
+        Self([word; CHUNK])
+    }
+}
+
+/// A column of argument words. A single chunk stands for itself repeated.
+pub(crate) type Input<'a> = &'a [Chunk];
+
+/// The arguments and results of one call. Parts that the function lacks may be empty.
+pub(crate) struct Columns<'a> {
+    /// How many chunks to compute.
+    pub chunks: usize,
+    /// The low and high words of each argument.
+    pub args: [[Input<'a>; 2]; 3],
+    /// The value's low and high words, and the flag if the function has its own.
+    pub results: [&'a mut [Chunk]; 3],
+}
+
+struct Element<'a> {
+    args: &'a [[&'a Chunk; 2]; 3],
+    index: usize,
+}
+
+impl Operands for Element<'_> {
+    #[inline(always)]
+    fn low(&self, index: usize) -> u32 {
+        self.args[index][0].0[self.index]
+    }
+
+    #[inline(always)]
+    fn high(&self, index: usize) -> u32 {
+        self.args[index][1].0[self.index]
+    }
+}
+
+impl Columns<'_> {
+    /// Calls `element` throughout. `words` and `results` say which parts exist; they are
+    /// constants once this is inlined.
+    #[inline(always)]
+    fn fill(&mut self, words: [usize; 3], results: [bool; 3], mut element: impl FnMut(&Element) -> [u32; 3]) {
+        let mut spare = [Chunk::ZERO; 3];
+        let (inputs, [low, high, flag]) = (self.args, &mut self.results);
+        for chunk in 0..self.chunks {
+            let mut args = [[&Chunk::ZERO; 2]; 3];
+            for arg in 0..3 {
+                for word in 0..words[arg] {
+                    let input = inputs[arg][word];
+                    args[arg][word] = &input[chunk.min(input.len() - 1)];
+                }
+            }
+            let [spare_low, spare_high, spare_flag] = &mut spare;
+            fill_chunk(
+                &args,
+                if results[0] { &mut low[chunk] } else { spare_low },
+                if results[1] { &mut high[chunk] } else { spare_high },
+                if results[2] { &mut flag[chunk] } else { spare_flag },
+                &mut element,
+            );
+        }
+    }
+}
+
+/// Separate `&mut` parameters tell the optimiser that results overlap no argument.
+#[inline(always)]
+fn fill_chunk(
+    args: &[[&Chunk; 2]; 3],
+    low: &mut Chunk,
+    high: &mut Chunk,
+    flag: &mut Chunk,
+    element: &mut impl FnMut(&Element) -> [u32; 3],
+) {
+    for index in 0..CHUNK {
+        [low.0[index], high.0[index], flag.0[index]] = element(&Element { args, index });
+    }
+}
+
+struct Vectorized<'a, 'b> {
+    simd: SimdLevel,
+    columns: &'a mut Columns<'b>,
+    env: FloatEnv,
+}
+
+impl Visitor for Vectorized<'_, '_> {
+    type Output = ();
+
+    #[inline(never)]
+    fn visit<Shape, F: Function<Shape>>(self, function: F) {
+        let Self { simd, columns, env } = self;
+        simd.vectorize(
+            #[inline(always)]
+            move || {
+                let signature = F::SIGNATURE;
+                columns.fill(
+                    signature.args,
+                    [signature.words > 0, signature.words > 1, signature.own_flag],
+                    #[inline(always)]
+                    |element| {
+                        let output = function.call(element, &mut env.on_host());
+                        [output.words[0], output.words[1], output.flag]
+                    },
+                );
+            },
+        );
+    }
+}
+
+impl Func {
+    /// Computes every element of `columns`. Exceptions are not recorded.
+    pub(crate) fn apply(self, simd: SimdLevel, env: FloatEnv, columns: &mut Columns) {
+        if env.suits_host() || !self.signature().float {
+            return self.visit(Vectorized { simd, columns, env });
+        }
+        let signature = self.signature();
+        columns.fill(signature.args, [signature.words > 0, signature.words > 1, signature.own_flag], |element| {
+            let operands = [0, 1, 2].map(|arg| [element.low(arg), element.high(arg)]);
+            let output = self.evaluate(&operands, &mut { env });
+            [output.words[0], output.words[1], output.flag]
+        });
+    }
+}

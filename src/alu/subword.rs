@@ -1,0 +1,54 @@
+//! Operations on the bytes, nibbles and halves of a word.
+
+use super::arithmetic::Narrow;
+use super::bits::extract;
+
+inlined! {
+    fn element<T: Narrow>(word: T, bits: u32, index: u32) -> i64 { extract(word, index * bits, bits).as_() }
+
+    fn from_bytes(byte: impl Fn(u32) -> u32) -> u32 { byte(0) | byte(1) << 8 | byte(2) << 16 | byte(3) << 24 }
+
+    pub fn pack(low: u32, high: u32, upper: u32) -> u32 {
+        (low >> (16 * (upper & 1))) & 0xffff | (high >> (8 * (upper & 2))) << 16
+    }
+
+    /// Selectors 0-7 pick a byte, 8-11 spread the sign of a half, 12 gives 0 and the rest 0xff.
+    pub fn permute(high: u32, low: u32, selectors: u32) -> u32 {
+        from_bytes(#[inline(always)] |index| {
+            let selector = extract(selectors, 8 * index, 8);
+            let byte = extract(if selector & 4 == 0 { low } else { high }, 8 * selector, 8);
+            let sign = extract(if selector & 2 == 0 { low } else { high }, 16 * selector + 15, 1) * 0xff;
+            if selector < 8 { byte } else if selector < 12 { sign } else if selector == 12 { 0 } else { 0xff }
+        })
+    }
+
+    pub fn lerp(a: u32, b: u32, round_up: u32) -> u32 {
+        from_bytes(#[inline(always)] |i| (extract(a, 8 * i, 8) + extract(b, 8 * i, 8) + extract(round_up, 8 * i, 1)) >> 1)
+    }
+
+    pub fn sad<const BITS: u32, const SHIFT: u32, const SATURATE: bool>(a: u32, b: u32, c: u32) -> u32 {
+        let sum: i64 = (0..32 / BITS).map(|i| (element(a, BITS, i) - element(b, BITS, i)).abs()).sum();
+        u32::fit::<SATURATE>((sum << SHIFT) + i64::from(c))
+    }
+
+    /// Bytes where the reference is zero do not count.
+    pub fn masked_sad<const SATURATE: bool>(a: u32, reference: u32, c: u32) -> u32 {
+        let counted = from_bytes(#[inline(always)] |i| if element(reference, 8, i) == 0 { 0 } else { 0xff });
+        sad::<8, 0, SATURATE>(a & counted, reference, c)
+    }
+
+    pub fn pack_saturating<T: Narrow, Half: Narrow>(low: T, high: T) -> u32 {
+        let half = |value: T| Half::fit::<true>(value.as_()).as_() as u32;
+        pack(half(low), half(high), 0)
+    }
+
+    pub fn saturate_to_bytes(halves: i32) -> u16 {
+        let byte = |i| element(halves, 16, i).clamp(0, 255) as u16;
+        byte(0) | byte(1) << 8
+    }
+
+    pub fn dot<A: Narrow, B: Narrow, const BITS: u32, const SATURATE: bool>(a: A, b: B, c: A) -> A {
+        let sum: i64 = (0..32 / BITS).map(|i| element(a, BITS, i) * element(b, BITS, i)).sum();
+        A::fit::<SATURATE>(sum + c.as_())
+    }
+}

@@ -1,0 +1,5 @@
+//! One wave's state and the interpreter.
+
+mod observer;
+
+pub(crate) use observer::Observer;
