@@ -7,8 +7,8 @@ use crate::simd::SimdLevel;
 pub(crate) const CHUNK: usize = 64;
 
 /// As many words as a VGPR has lanes, aligned for the widest SIMD loads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(align(64))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
 pub(crate) struct Chunk(pub [u32; CHUNK]);
 
 impl Chunk {

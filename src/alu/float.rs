@@ -128,15 +128,16 @@ inlined! {
         if !a.is_nan() { number } else if env.mode.contains(Mode::DX10_CLAMP) { F::new(0) } else { a }
     }
 
-    /// Ignored in IEEE mode and when denormals are kept. It hides underflow and inexact.
-    pub fn output_multiply<F: Format>(env: &mut FloatEnv, a: F, omod: u32) -> F {
-        if env.mode.contains(Mode::IEEE) | env.keeps_outputs::<F>() {
+    /// Unless `always`, it is ignored in IEEE mode and when denormals are kept. It flushes its
+    /// result, and hides underflow and inexact.
+    pub fn output_multiply<F: Format>(env: &mut FloatEnv, a: F, omod: u32, always: bool) -> F {
+        if !always & (env.mode.contains(Mode::IEEE) | env.keeps_outputs::<F>()) {
             return a;
         }
         let factor = if omod == 3 { F::ONE - F::MIN_NORMAL } else { F::ONE + (omod & 3) * F::MIN_NORMAL };
         let scaled = mul(env, a, F::new(factor));
         env.raised -= Exceptions::UNDERFLOW | Exceptions::INEXACT;
-        if scaled.magnitude() == 0 { F::new(0) } else { scaled }
+        if scaled.magnitude() < F::MIN_NORMAL { F::new(0) } else { scaled }
     }
 
     pub fn from_integer<F: Format, T: AsPrimitive<f32> + Into<f64>>(env: &mut FloatEnv, a: T) -> F {
@@ -169,6 +170,13 @@ inlined! {
         let whole = env.input(a).value() as i64;
         env.raise_if(a.is_nan() | (T::fit::<true>(whole).as_() != whole), Exceptions::INVALID);
         T::fit::<true>(whole)
+    }
+
+    /// What the clamp bit adds to a conversion to an integer.
+    pub fn inexact_if_fraction<F: Format>(env: &mut FloatEnv, a: F) -> F {
+        let value = env.input(a).value();
+        env.raise_if(value.fract().abs() > 0.0, Exceptions::INEXACT);
+        a
     }
 
     pub fn convert<From: Format, To: Format>(env: &mut FloatEnv, a: From) -> To {

@@ -38,6 +38,8 @@ inlined! {
         result
     }
 
+    pub fn rcp_quiet(env: &mut FloatEnv, a: F32) -> F32 { reciprocal(a, env.reciprocal) }
+
     pub fn rcp_iflag(env: &mut FloatEnv, a: F32) -> F32 {
         env.raise_if(a.magnitude() < F32::MIN_NORMAL, Exceptions::INTEGER_DIVIDE_BY_ZERO);
         reciprocal(a, env.reciprocal)

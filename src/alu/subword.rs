@@ -47,8 +47,8 @@ inlined! {
         byte(0) | byte(1) << 8
     }
 
-    pub fn dot<A: Narrow, B: Narrow, const BITS: u32, const SATURATE: bool>(a: A, b: B, c: A) -> A {
+    pub fn dot<A: Narrow, B: Narrow, Sum: Narrow, const BITS: u32, const SATURATE: bool>(a: A, b: B, c: Sum) -> Sum {
         let sum: i64 = (0..32 / BITS).map(|i| element(a, BITS, i) * element(b, BITS, i)).sum();
-        A::fit::<SATURATE>(sum + c.as_())
+        Sum::fit::<SATURATE>(sum + c.as_())
     }
 }
