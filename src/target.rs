@@ -61,6 +61,26 @@ bitflags! {
         const XNACK_ON = 1 << 6;
         /// Full-rate 64-bit shifts.
         const FAST_F64 = 1 << 7;
+        /// `v_mad_f32` and `v_mac_f32`.
+        const MAD_F32 = 1 << 8;
+        /// `v_mad_mix_f32` and its kin.
+        const MAD_MIX = 1 << 9;
+        /// `v_fma_mix_f32` and its kin.
+        const FMA_MIX = 1 << 10;
+        /// `v_fmac_f32` and `v_xnor_b32`.
+        const FMAC = 1 << 11;
+        /// `v_fmaak_f32` and `v_fmamk_f32`.
+        const FMA_CONSTANT = 1 << 12;
+        /// Dot products.
+        const DOT = 1 << 13;
+        /// Dot products that add to their destination.
+        const DOT_ACCUMULATE = 1 << 14;
+        /// Accumulation registers.
+        const AGPRS = 1 << 15;
+        /// LLVM writes 16-bit operands as register halves (`+real-true16`).
+        const TRUE16 = 1 << 16;
+        /// `v_movrels_b32` and its kin, which only GFX9 lacks.
+        const MOVREL = 1 << 17;
     }
 }
 
@@ -76,45 +96,54 @@ pub struct Target {
 /// Names (the first is canonical), generation and features.
 const PROCESSORS: &[(&[&str], Generation, Features)] = {
     use Generation::*;
-    const NONE: Features = Features::empty();
     const XNACK: Features = Features::XNACK;
     const FAST_F64: Features = Features::FAST_F64;
-    const CDNA2: Features = XNACK.union(FAST_F64).union(Features::GFX90A);
-    const CDNA3: Features = CDNA2.union(Features::GFX940);
-    const RDNA2: Features = Features::GFX10_3;
-    const RDNA3_5: Features = RDNA2.union(Features::SCALAR_FLOAT);
+    const FMA: Features = Features::FMA_MIX.union(Features::FMAC);
+    const DOTS: Features = Features::DOT.union(Features::DOT_ACCUMULATE);
+    const MAD: Features = Features::MAD_F32;
+    const GCN: Features = MAD.union(Features::MOVREL);
+    const VEGA: Features = MAD.union(XNACK).union(Features::MAD_MIX);
+    const VEGA20: Features = MAD.union(XNACK).union(FAST_F64).union(FMA).union(Features::DOT);
+    const CDNA1: Features = VEGA20.union(DOTS).union(Features::AGPRS);
+    const CDNA2: Features = CDNA1.union(Features::GFX90A);
+    const CDNA3: Features = CDNA2.difference(MAD).union(Features::GFX940).union(Features::FMA_CONSTANT);
+    const RDNA1: Features = GCN.union(XNACK).union(FMA).union(Features::FMA_CONSTANT);
+    const RDNA2: Features = RDNA1.difference(MAD.union(XNACK)).union(DOTS).union(Features::GFX10_3);
+    const RDNA3: Features = RDNA2.union(Features::TRUE16);
+    const RDNA3_5: Features = RDNA3.union(Features::SCALAR_FLOAT);
+    const RDNA4: Features = RDNA2.union(Features::SCALAR_FLOAT);
     &[
-        (&["gfx600", "tahiti", "generic"], Gfx6, FAST_F64),
-        (&["gfx601", "pitcairn", "verde"], Gfx6, NONE),
-        (&["gfx602", "hainan", "oland"], Gfx6, NONE),
-        (&["gfx700", "kaveri", "generic-hsa"], Gfx7, NONE),
-        (&["gfx701", "hawaii"], Gfx7, FAST_F64),
-        (&["gfx702"], Gfx7, NONE),
-        (&["gfx703", "kabini", "mullins"], Gfx7, NONE),
-        (&["gfx704", "bonaire"], Gfx7, NONE),
-        (&["gfx705"], Gfx7, NONE),
-        (&["gfx801", "carrizo"], Gfx8, XNACK.union(FAST_F64)),
-        (&["gfx802", "iceland", "tonga"], Gfx8, NONE),
-        (&["gfx803", "fiji", "polaris10", "polaris11"], Gfx8, NONE),
-        (&["gfx805", "tongapro"], Gfx8, NONE),
-        (&["gfx810", "stoney"], Gfx8, XNACK),
-        (&["gfx900"], Gfx9, XNACK),
-        (&["gfx902"], Gfx9, XNACK),
-        (&["gfx904"], Gfx9, XNACK),
-        (&["gfx906"], Gfx9, XNACK.union(FAST_F64)),
-        (&["gfx908"], Gfx9, XNACK.union(FAST_F64)),
-        (&["gfx909"], Gfx9, XNACK),
+        (&["gfx600", "tahiti", "generic"], Gfx6, GCN.union(FAST_F64)),
+        (&["gfx601", "pitcairn", "verde"], Gfx6, GCN),
+        (&["gfx602", "hainan", "oland"], Gfx6, GCN),
+        (&["gfx700", "kaveri", "generic-hsa"], Gfx7, GCN),
+        (&["gfx701", "hawaii"], Gfx7, GCN.union(FAST_F64)),
+        (&["gfx702"], Gfx7, GCN),
+        (&["gfx703", "kabini", "mullins"], Gfx7, GCN),
+        (&["gfx704", "bonaire"], Gfx7, GCN),
+        (&["gfx705"], Gfx7, GCN),
+        (&["gfx801", "carrizo"], Gfx8, GCN.union(XNACK).union(FAST_F64)),
+        (&["gfx802", "iceland", "tonga"], Gfx8, GCN),
+        (&["gfx803", "fiji", "polaris10", "polaris11"], Gfx8, GCN),
+        (&["gfx805", "tongapro"], Gfx8, GCN),
+        (&["gfx810", "stoney"], Gfx8, GCN.union(XNACK)),
+        (&["gfx900"], Gfx9, VEGA),
+        (&["gfx902"], Gfx9, VEGA),
+        (&["gfx904"], Gfx9, MAD.union(XNACK).union(Features::FMA_MIX)),
+        (&["gfx906"], Gfx9, VEGA20),
+        (&["gfx908"], Gfx9, CDNA1),
+        (&["gfx909"], Gfx9, VEGA),
         (&["gfx90a"], Gfx9, CDNA2),
-        (&["gfx90c"], Gfx9, XNACK),
+        (&["gfx90c"], Gfx9, VEGA),
         (&["gfx942"], Gfx9, CDNA3),
         (&["gfx950"], Gfx9, CDNA3.union(Features::GFX950)),
-        (&["gfx9-generic"], Gfx9, XNACK),
+        (&["gfx9-generic"], Gfx9, MAD.union(XNACK)),
         (&["gfx9-4-generic"], Gfx9, CDNA3),
-        (&["gfx1010"], Gfx10, XNACK),
-        (&["gfx1011"], Gfx10, XNACK),
-        (&["gfx1012"], Gfx10, XNACK),
-        (&["gfx1013"], Gfx10, XNACK),
-        (&["gfx10-1-generic"], Gfx10, XNACK),
+        (&["gfx1010"], Gfx10, RDNA1),
+        (&["gfx1011"], Gfx10, RDNA1.union(DOTS)),
+        (&["gfx1012"], Gfx10, RDNA1.union(DOTS)),
+        (&["gfx1013"], Gfx10, RDNA1),
+        (&["gfx10-1-generic"], Gfx10, RDNA1),
         (&["gfx1030"], Gfx10, RDNA2),
         (&["gfx1031"], Gfx10, RDNA2),
         (&["gfx1032"], Gfx10, RDNA2),
@@ -123,18 +152,18 @@ const PROCESSORS: &[(&[&str], Generation, Features)] = {
         (&["gfx1035"], Gfx10, RDNA2),
         (&["gfx1036"], Gfx10, RDNA2),
         (&["gfx10-3-generic"], Gfx10, RDNA2),
-        (&["gfx1100"], Gfx11, RDNA2),
-        (&["gfx1101"], Gfx11, RDNA2),
-        (&["gfx1102"], Gfx11, RDNA2),
-        (&["gfx1103"], Gfx11, RDNA2),
-        (&["gfx11-generic"], Gfx11, RDNA2),
+        (&["gfx1100"], Gfx11, RDNA3),
+        (&["gfx1101"], Gfx11, RDNA3),
+        (&["gfx1102"], Gfx11, RDNA3),
+        (&["gfx1103"], Gfx11, RDNA3),
+        (&["gfx11-generic"], Gfx11, RDNA3),
         (&["gfx1150"], Gfx11, RDNA3_5),
         (&["gfx1151"], Gfx11, RDNA3_5),
         (&["gfx1152"], Gfx11, RDNA3_5),
         (&["gfx1153"], Gfx11, RDNA3_5),
-        (&["gfx1200"], Gfx12, RDNA3_5),
-        (&["gfx1201"], Gfx12, RDNA3_5),
-        (&["gfx12-generic"], Gfx12, RDNA3_5),
+        (&["gfx1200"], Gfx12, RDNA4),
+        (&["gfx1201"], Gfx12, RDNA4),
+        (&["gfx12-generic"], Gfx12, RDNA4),
     ]
 };
 
@@ -205,6 +234,7 @@ impl Target {
                 "wavefrontsize32" if enabled => self = self.with_wave_size(WaveSize::Wave32)?,
                 "wavefrontsize64" if enabled => self = self.with_wave_size(WaveSize::Wave64)?,
                 "xnack" => self.features.set(Features::XNACK_ON, enabled && self.has(Features::XNACK)),
+                "real-true16" => self.features.set(Features::TRUE16, enabled && self.generation >= Generation::Gfx11),
                 _ => {}
             }
         }

@@ -3,6 +3,7 @@
 use bitflags::bitflags;
 
 use super::{Op, Operand};
+use crate::target::{Generation, Target};
 
 /// One instruction, the same whether it came from text or from words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,7 +25,63 @@ pub enum Instruction {
     },
 }
 
-const _: () = assert!(size_of::<Scalar>() == 16 && size_of::<Instruction>() <= 32);
+const _: () = assert!(size_of::<Instruction>() <= 32);
+
+impl Instruction {
+    /// The size in bytes.
+    pub fn size(&self, target: Target) -> usize {
+        let literal = |sources: &[Operand]| 4 * usize::from(sources.contains(&Operand::Literal));
+        match self {
+            Self::Scalar(scalar) => 4 + literal(&scalar.src),
+            Self::ScalarMemory(memory) if target.generation() <= Generation::Gfx7 && !memory.has_long_offset() => 4,
+            Self::ScalarMemory(_) => 8,
+            Self::Vector(vector) if vector.encoding == Encoding::E32 => 4 + literal(&vector.src),
+            Self::Vector(vector) => 8 + literal(&vector.src),
+            Self::Dual(Dual { halves: [x, y], .. }) => 8 + literal(&x.src).max(literal(&y.src)),
+            Self::VectorMemory(_) if target.generation() >= Generation::Gfx12 => 12,
+            Self::VectorMemory(_) => 8,
+            Self::Unmodelled { size } => usize::from(*size),
+        }
+    }
+
+    /// The table row: X's for a VOPD pair, and none for what is not modelled.
+    pub fn op(&self) -> Option<Op> {
+        match *self {
+            Self::Scalar(Scalar { op, .. })
+            | Self::ScalarMemory(ScalarMemory { op, .. })
+            | Self::Vector(Vector { op, .. })
+            | Self::VectorMemory(VectorMemory { op, .. }) => Some(op),
+            Self::Dual(dual) => Some(dual.halves[0].op),
+            Self::Unmodelled { .. } => None,
+        }
+    }
+}
+
+/// Which of two ways to write the same instruction was used. It changes no result, so all spellings are equal.
+#[derive(Clone, Copy, Debug, Default, Eq)]
+pub enum Spelling {
+    /// The target's usual one.
+    #[default]
+    Usual,
+    /// An immediate as a negative number.
+    Negative,
+    /// An immediate as a number, where it has a name.
+    Number,
+    /// 16-bit operands as `v0.l` and `v0.h`.
+    Halves,
+    /// 16-bit operands as whole registers.
+    Whole,
+    /// A scalar load's absent offset register as `null`.
+    NullOffset,
+    /// A scalar load's immediate in its longer form: `offset:0` after a register, or GFX7's literal.
+    LongOffset,
+}
+
+impl PartialEq for Spelling {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
 
 /// A scalar ALU or control instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,6 +96,8 @@ pub struct Scalar {
     pub imm: u16,
     /// The value of [`Operand::Literal`].
     pub literal: u32,
+    /// How it was written.
+    pub spelling: Spelling,
 }
 
 /// A scalar memory instruction.
@@ -56,6 +115,15 @@ pub struct ScalarMemory {
     pub offset: i32,
     /// Cache policy and other bits that change no result.
     pub policy: u16,
+    /// How it was written.
+    pub spelling: Spelling,
+}
+
+impl ScalarMemory {
+    /// Whether GFX7 puts the offset in a literal.
+    pub(super) fn has_long_offset(&self) -> bool {
+        self.soffset == Operand::None && (self.offset as u32 > 0xff || matches!(self.spelling, Spelling::LongOffset))
+    }
 }
 
 /// Which encoding a vector ALU instruction uses.
@@ -83,6 +151,12 @@ pub enum Select {
     Dword,
 }
 
+impl Select {
+    /// In the order of their codes.
+    pub(super) const ALL: [Self; 7] =
+        [Self::Byte0, Self::Byte1, Self::Byte2, Self::Byte3, Self::Word0, Self::Word1, Self::Dword];
+}
+
 /// What SDWA does with the rest of the destination.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Unused {
@@ -93,6 +167,11 @@ pub enum Unused {
     Sext,
     /// Keeps it.
     Preserve,
+}
+
+impl Unused {
+    /// In the order of their codes.
+    pub(super) const ALL: [Self; 3] = [Self::Pad, Self::Sext, Self::Preserve];
 }
 
 /// Vector ALU modifiers. In each mask, bit `i` is for `src[i]`.
@@ -135,6 +214,8 @@ pub struct Vector {
     pub modifiers: Modifiers,
     /// The value of [`Operand::Literal`].
     pub literal: u32,
+    /// How it was written.
+    pub spelling: Spelling,
 }
 
 /// One of the two operations of a VOPD instruction.

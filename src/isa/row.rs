@@ -1,6 +1,11 @@
 //! What one row of the instruction table says.
 
+use bitflags::bitflags;
+
+use super::format::Format;
+use super::processors::Processors;
 use crate::alu::Func;
+use crate::target::{Generation, Target};
 
 /// An instruction of the table, on whichever generation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -31,6 +36,26 @@ pub enum Type {
     PackedF32,
     /// A bit for each lane: one SGPR in wave32, two in wave64.
     Mask,
+}
+
+impl Type {
+    /// How many registers an operand of this type takes.
+    pub fn dwords(self, target: Target) -> u8 {
+        match self {
+            Self::None => 0,
+            Self::B64 | Self::I64 | Self::PackedF32 => 2,
+            Self::Mask => (target.lanes() / 32) as u8,
+            _ => 1,
+        }
+    }
+
+    pub(super) fn is_16_bit(self) -> bool {
+        matches!(self, Self::B16 | Self::F16)
+    }
+
+    pub(super) fn holds_floats(self) -> bool {
+        matches!(self, Self::F16 | Self::F32 | Self::PackedF16 | Self::PackedF32)
+    }
 }
 
 /// Where an argument of a [`Func`] comes from.
@@ -125,6 +150,13 @@ pub struct Transfer {
     pub signed: bool,
     /// The part of the register.
     pub part: Part,
+}
+
+impl Transfer {
+    /// How many registers hold the data.
+    pub fn dwords(self) -> u8 {
+        self.bytes.div_ceil(4)
+    }
 }
 
 /// What a wait instruction's immediate counts.
@@ -276,8 +308,75 @@ pub enum Class {
     Vmem,
 }
 
+/// How a scalar instruction's immediate is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Immediate {
+    None,
+    /// Signed or unsigned, printed in hexadecimal.
+    Hex,
+    /// Unsigned, printed in hexadecimal.
+    Unsigned,
+    /// Printed as an inline constant would be.
+    Count,
+    /// `s_endpgm`'s, which is left out when zero.
+    Optional,
+    Label,
+    Hwreg,
+    Message,
+    Waitcnt,
+    Depctr,
+    Delay,
+    GprIndex,
+    Version,
+}
+
+bitflags! {
+    /// Where an instruction's syntax departs from what its format and types imply.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub(super) struct Traits: u16 {
+        /// The first source is a register, never a constant.
+        const REGISTER_SOURCE = 1 << 0;
+        /// No source is a literal.
+        const NO_LITERAL = 1 << 1;
+        /// Only the 32-bit encoding exists, and the name takes no suffix.
+        const SHORT_ONLY = 1 << 2;
+        /// The sources take `neg` and `abs` although they are not floats.
+        const SIGN_MODIFIERS = 1 << 3;
+        /// The clamp bit exists although the types do not call for it.
+        const CLAMP = 1 << 4;
+        /// The clamp bit does not exist although the types call for it.
+        const NO_CLAMP = 1 << 5;
+        /// The output multiplier exists although the result is not one float.
+        const OMOD = 1 << 6;
+        /// There is no `op_sel`, unless halves are written as such.
+        const NO_OP_SEL = 1 << 7;
+        /// The last source is 32 bits wide in text, unless it is written as a half.
+        const WIDE_SHIFT = 1 << 8;
+        /// The constant bus carries one value even from GFX10 on.
+        const NARROW_BUS = 1 << 9;
+        /// The first source is an accumulation register.
+        const AGPR_SOURCE = 1 << 10;
+        /// The destination is an accumulation register.
+        const AGPR_RESULT = 1 << 11;
+        /// The source is M0 or an inline constant.
+        const M0_SOURCE = 1 << 12;
+        /// It exists only with halves written as such.
+        const HALVES_ONLY = 1 << 13;
+    }
+}
+
+/// A mnemonic, and the generations that take it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Name {
+    pub text: &'static str,
+    pub since: Generation,
+    pub until: Generation,
+    /// Whether it is only read, never printed.
+    pub alias: bool,
+}
+
 /// One instruction of the table.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Row {
     /// The type of the value written.
     pub dst: Type,
@@ -287,4 +386,18 @@ pub struct Row {
     pub class: Class,
     /// What it does.
     pub action: Action,
+    /// Whether it writes a lane mask: a carry, or a compare's result.
+    pub writes_mask: bool,
+    /// Oldest first; those not in use are empty.
+    pub(super) names: [Name; 4],
+    pub(super) format: Format,
+    /// On GFX6/7, GFX8/9, GFX10, GFX11 and GFX12.
+    pub(super) opcodes: [u16; 5],
+    pub(super) processors: Processors,
+    pub(super) immediate: Immediate,
+    /// The source that is always the literal.
+    pub(super) constant: Option<u8>,
+    /// The opcode as half of a VOPD pair.
+    pub(super) dual: Option<u8>,
+    pub(super) traits: Traits,
 }

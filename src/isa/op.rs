@@ -1,0 +1,114 @@
+//! What follows from an instruction's row on a given processor.
+
+use super::format::Format;
+use super::table::{self, NO, ROWS};
+use super::{Action, Arg, Op, Part, Row, Traits, Transfer, Type};
+use crate::alu::Func;
+use crate::target::{Generation, Target};
+
+impl Op {
+    /// Every instruction of the table.
+    pub fn all() -> impl Iterator<Item = Op> {
+        (0..ROWS.len() as u16).map(Op)
+    }
+
+    /// The instruction's row.
+    #[inline]
+    pub fn row(self) -> &'static Row {
+        &ROWS[usize::from(self.0)]
+    }
+
+    /// The mnemonic that `target` knows it by, without a suffix for the encoding.
+    pub fn name(self, target: Target) -> &'static str {
+        let names = &self.row().names;
+        names.iter().rfind(|name| !name.alias && name.since <= target.generation()).unwrap_or(&names[0]).text
+    }
+
+    /// Whether `target` has the instruction.
+    pub fn exists_on(self, target: Target) -> bool {
+        let row = self.row();
+        row.opcode(target) != NO && row.processors.contains(target)
+    }
+
+    /// Whether a 16-bit result leaves the rest of its VGPR alone. Otherwise the rest becomes zero.
+    pub fn keeps_high_half(self, target: Target) -> bool {
+        let row = self.row();
+        match (target.generation(), row.action) {
+            (_, Action::Mix(_, Part::Low | Part::High)) => true,
+            (Generation::Gfx9, Action::Compute(compute)) if compute.func == Func::MadF16 => !row.is(Traits::NO_OP_SEL),
+            (Generation::Gfx9, _) => row.has_op_sel(target),
+            (generation, _) => generation >= Generation::Gfx10,
+        }
+    }
+}
+
+impl Row {
+    pub(super) fn opcode(&self, target: Target) -> u16 {
+        self.opcodes[table::column(target.generation())]
+    }
+
+    /// The format of the shortest encoding.
+    pub(super) fn format_on(&self, target: Target) -> Format {
+        self.format_of(self.opcode(target))
+    }
+
+    /// No opcode of a 32-bit vector format passes 255, so one that does is VOP3's.
+    pub(super) const fn format_of(&self, opcode: u16) -> Format {
+        if self.format.is_short_vector() && opcode > 255 { Format::Vop3 } else { self.format }
+    }
+
+    pub(super) fn is(&self, traits: Traits) -> bool {
+        self.traits.contains(traits)
+    }
+
+    pub(super) fn sources(&self) -> usize {
+        self.src.iter().take_while(|&&ty| ty != Type::None).count()
+    }
+
+    /// How many sources there are besides a lane mask.
+    pub(super) fn value_sources(&self) -> usize {
+        self.sources() - usize::from(self.src[2] == Type::Mask)
+    }
+
+    pub(super) fn transfer(&self) -> Option<Transfer> {
+        match self.action {
+            Action::Load(transfer) | Action::Store(transfer) => Some(transfer),
+            _ => None,
+        }
+    }
+
+    pub(super) fn is_mix(&self) -> bool {
+        matches!(self.action, Action::Mix(..))
+    }
+
+    pub(super) fn accumulates(&self) -> bool {
+        matches!(self.action, Action::Compute(compute) if compute.args.contains(&Arg::Dst))
+    }
+
+    pub(super) fn saturates(&self) -> bool {
+        matches!(self.action, Action::Compute(compute) if compute.saturating.is_some())
+    }
+
+    /// The operands that are half a register, as bits of `op_sel`.
+    pub(super) fn halves(&self) -> u8 {
+        let [a, b, c, dst] = [self.src[0], self.src[1], self.src[2], self.dst].map(|ty| u8::from(ty.is_16_bit()));
+        if self.format == Format::Vop3p || self.class == super::Class::ScalarTrans {
+            return 0;
+        }
+        a | b << 1 | c << 2 | dst << 3
+    }
+
+    /// Whether `op_sel` can be written beside whole registers.
+    pub(super) fn has_op_sel(&self, target: Target) -> bool {
+        match self.format_on(target) {
+            Format::Vop3p => !self.traits.intersects(Traits::AGPR_SOURCE | Traits::AGPR_RESULT),
+            Format::Vop3 if self.is(Traits::NO_OP_SEL) => false,
+            // GFX11 took it from those that GFX8 has as VOP2, apart from sums and differences.
+            Format::Vop3 if self.format == Format::Vop2 && target.generation() >= Generation::Gfx11 => {
+                self.halves() != 0 && self.saturates()
+            }
+            Format::Vop3 => target.generation() >= Generation::Gfx9 && self.halves() != 0,
+            _ => false,
+        }
+    }
+}

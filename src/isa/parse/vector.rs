@@ -1,0 +1,264 @@
+//! Vector ALU instructions, their modifiers, and the choice of encoding.
+
+use super::cursor::strip_prefix;
+use super::operand::{Value, Written};
+use super::{MAX_MNEMONIC, Parser, Suffix, UNMODELLED};
+use crate::error::{Error, Result};
+use crate::isa::format::Format;
+use crate::isa::slots::{DST_BIT, Operands};
+use crate::isa::symbolic::{SELECTS, UNUSED};
+use crate::isa::{
+    Action, Dual, DualHalf, Encoding, Instruction, Op, Operand, Row, Select, Spelling, Traits, Type, Unused, Vector,
+    rules, table,
+};
+use crate::target::Generation;
+
+/// How the modifiers of DPP start.
+const DPP_MODIFIERS: [&str; 6] = ["quad_perm", "row_", "wave_", "dpp8", "bank_mask", "bound_ctrl"];
+
+/// The names of the modifiers that follow the operands. SDWA's are last.
+const MODIFIERS: [&str; 12] = [
+    "clamp",
+    "mul",
+    "div",
+    "op_sel",
+    "op_sel_hi",
+    "neg_lo",
+    "neg_hi",
+    "bitop3",
+    "dst_sel",
+    "dst_unused",
+    "src0_sel",
+    "src1_sel",
+];
+const SDWA_MODIFIERS: u16 = 0xf << 8;
+const DST_UNUSED: u16 = 1 << 9;
+
+impl Parser<'_> {
+    pub(super) fn vector(&mut self, op: Op, suffix: Suffix) -> Result<Instruction> {
+        let (row, target) = (op.row(), self.target);
+        let has_dpp = target.generation() >= Generation::Gfx8;
+        if suffix == Suffix::Dpp {
+            return if has_dpp { Ok(UNMODELLED) } else { Err(self.cursor.refuse(0, "needs GFX8, as all DPP does")) };
+        }
+        let may_imply = self.vector_operands(row, suffix)?;
+        if !self.cursor.is_done() && has_dpp {
+            let mut words = self.cursor.text[self.cursor.at..].split([' ', '\t', ',']);
+            if words.any(|word| DPP_MODIFIERS.iter().any(|name| strip_prefix(word, name).is_some())) {
+                return Ok(UNMODELLED);
+            }
+        }
+        let mut vector = Vector::blank(op, Encoding::E64, target);
+        let seen = self.vector_modifiers(&mut vector)?;
+        let needed = (seen != 0).then_some(if seen & SDWA_MODIFIERS == 0 { Encoding::E64 } else { Encoding::Sdwa });
+        self.fit_vector(&mut vector)?;
+
+        let asked = match suffix {
+            // An instruction with one encoding takes either suffix.
+            Suffix::Encoding(Encoding::E32)
+                if !row.has_encoding(Encoding::E32, target) && row.format == Format::Vop3p =>
+            {
+                None
+            }
+            Suffix::Encoding(encoding) => Some(encoding),
+            _ => None,
+        };
+        if let (Some(asked), Some(needed)) = (asked, needed)
+            && asked != needed
+            && (asked, needed) != (Encoding::Sdwa, Encoding::E64)
+        {
+            return Err(self
+                .cursor
+                .error(0..self.cursor.end, "the modifiers do not suit the encoding that the suffix names"));
+        }
+        let sext = self.operands.items().iter().any(|written| written.sext);
+        let in_encoding = |encoding| Instruction::Vector(Vector { encoding, ..vector });
+        vector.encoding = asked.or(sext.then_some(Encoding::Sdwa)).or(needed).unwrap_or_else(|| {
+            let only_short = may_imply || !row.has_encoding(Encoding::E64, target);
+            if only_short || rules::check(&in_encoding(Encoding::E32), target).is_ok() {
+                Encoding::E32
+            } else {
+                Encoding::E64
+            }
+        });
+        if vector.encoding == Encoding::Sdwa {
+            if row.dst != Type::None && seen & DST_UNUSED == 0 {
+                vector.modifiers.dst_unused = Unused::Preserve;
+            }
+        } else if sext {
+            return Err(self.cursor.error(0..self.cursor.end, "only SDWA takes `sext`"));
+        }
+        let instruction = self.checked(Instruction::Vector(vector))?;
+        Ok(if vector.is_modelled() {
+            instruction
+        } else {
+            Instruction::Unmodelled { size: instruction.size(target) as u8 }
+        })
+    }
+
+    /// Reads the operands. Says whether they leave out VCC, as those of a 32-bit encoding may.
+    fn vector_operands(&mut self, row: &Row, suffix: Suffix) -> Result<bool> {
+        let dsts = usize::from(row.dst != Type::None);
+        let (writes, reads) = (row.names_mask(self.target), row.src[2] == Type::Mask);
+        let all = dsts + usize::from(writes) + row.sources();
+        self.cursor.operands(&mut self.operands, all)?;
+        let masks = usize::from(writes) + usize::from(reads);
+        let may_imply = suffix != Suffix::Encoding(Encoding::E64) && row.has_encoding(Encoding::E32, self.target);
+        let implied = may_imply && masks > 0 && self.operands.items().len() + masks == all;
+        if implied && writes {
+            self.operands.insert(dsts, Written::implied_vcc());
+        }
+        if implied && reads {
+            self.operands.push(Written::implied_vcc());
+        }
+        Ok(implied)
+    }
+
+    fn fit_vector(&mut self, vector: &mut Vector) -> Result<()> {
+        let (row, target) = (vector.op.row(), self.target);
+        let has_halves = if target.generation() >= Generation::Gfx11 { row.halves() } else { 0 };
+        let (mut modifiers, mut position) = (vector.modifiers, 0);
+        let (mut halves, mut wholes, mut high) = (0, 0, 0);
+        vector.walk(target, |slot, operand| {
+            *operand = self.operands.fit(position, slot, target, &self.cursor)?;
+            let written = &self.operands.items()[position];
+            position += 1;
+            let bit_if = |set: bool| if set { slot.bit } else { 0 };
+            let takes_signs =
+                slot.is_source() && slot.ty != Type::Mask && (row.format != Format::Vop3p || row.is_mix());
+            if (written.neg || written.abs || written.sext) && !takes_signs {
+                return Err(written.refuse(&self.cursor, "has a modifier, which this operand does not take"));
+            }
+            modifiers.neg |= bit_if(written.neg);
+            modifiers.abs |= bit_if(written.abs);
+            modifiers.extra |= bit_if(written.sext);
+            let is_vgpr = matches!(written.value, Value::Register(Operand::Vgpr(_), _));
+            if written.half.is_some() && !(is_vgpr && has_halves & slot.bit != 0) {
+                return Err(
+                    written.refuse(&self.cursor, "is half a register, which only 16-bit operands take, from GFX11 on")
+                );
+            }
+            halves |= bit_if(written.half.is_some());
+            wholes |= bit_if(written.half.is_none() && is_vgpr) & has_halves;
+            high |= bit_if(written.half == Some(true));
+            Ok::<(), Error>(())
+        })?;
+        let whole_line = |problem| Err(self.cursor.error(0..self.cursor.end, problem));
+        if wholes != 0 && (halves != 0 || row.is(Traits::HALVES_ONLY)) {
+            return whole_line("each 16-bit VGPR operand needs `.l` or `.h`");
+        }
+        if modifiers.op_sel & halves & !high != 0 {
+            return whole_line("`op_sel` disagrees with `.l`");
+        }
+        modifiers.op_sel |= high;
+        vector.modifiers = modifiers;
+        vector.literal = self.operands.literal();
+        vector.spelling = match (halves, wholes) {
+            (1.., _) => Spelling::Halves,
+            (_, 1..) => Spelling::Whole,
+            _ => Spelling::Usual,
+        };
+        Ok(())
+    }
+
+    /// `[1, 0]`, as a mask of at most `length` bits.
+    fn bit_list(&mut self, length: usize) -> Result<u8> {
+        self.cursor.expect(b'[')?;
+        let mut mask = 0;
+        for bit in 0..length {
+            mask |= (self.cursor.bounded(0..=1)? as u8) << bit;
+            if bit + 1 == length || !self.cursor.eat(b',') {
+                break;
+            }
+        }
+        self.cursor.expect(b']')?;
+        Ok(mask)
+    }
+
+    /// Reads the modifiers after the operands, and gives those seen, as a mask over [`MODIFIERS`].
+    fn vector_modifiers(&mut self, vector: &mut Vector) -> Result<u16> {
+        let row = vector.op.row();
+        let (packed, sources) = (row.format == Format::Vop3p, row.sources());
+        let all_sources = (1 << sources) - 1;
+        let modifiers = &mut vector.modifiers;
+        let mut seen = 0u16;
+        while !self.cursor.is_done() {
+            let (start, word) = (self.cursor.at, self.cursor.word());
+            let index = MODIFIERS.iter().position(|name| name.eq_ignore_ascii_case(word));
+            let index = index.ok_or_else(|| self.cursor.expected("a modifier or nothing more"))?;
+            self.cursor.advance(word.len());
+            if seen & 1 << index != 0 {
+                return Err(self.cursor.refuse(start, "is given twice"));
+            }
+            seen |= 1 << index;
+            if MODIFIERS[index] != "clamp" {
+                self.cursor.expect(b':')?;
+            }
+            match MODIFIERS[index] {
+                "clamp" => modifiers.clamp = true,
+                "mul" => modifiers.omod = self.cursor.one_of(&["1", "2", "4"])? as u8,
+                "div" => modifiers.omod = self.cursor.one_of(&["1", "2"])? as u8 * 3,
+                "op_sel" if packed && row.has_op_sel(self.target) => modifiers.op_sel = self.bit_list(4)? & all_sources,
+                "op_sel"
+                    if row.has_op_sel(self.target)
+                        || row.halves() != 0 && self.target.generation() >= Generation::Gfx11 =>
+                {
+                    let (mask, values) = (self.bit_list(4)?, row.value_sources());
+                    let dst = if mask >> values & 1 == 1 && row.dst != Type::None { DST_BIT } else { 0 };
+                    modifiers.op_sel = mask & ((1 << values) - 1) | dst;
+                }
+                "op_sel_hi" if packed && row.has_op_sel(self.target) => {
+                    modifiers.extra = self.bit_list(4)? & all_sources
+                }
+                "neg_lo" if packed && !row.is_mix() => modifiers.neg = self.bit_list(4)? & all_sources,
+                "neg_hi" if packed && !row.is_mix() => modifiers.abs = self.bit_list(4)? & all_sources,
+                "bitop3" if row.action == Action::BitOp3 => modifiers.extra = self.cursor.bounded(0..=255)? as u8,
+                "dst_sel" if row.dst != Type::None => modifiers.dst_sel = Select::ALL[self.cursor.one_of(SELECTS)?],
+                "dst_unused" if row.dst != Type::None => {
+                    modifiers.dst_unused = Unused::ALL[self.cursor.one_of(UNUSED)?]
+                }
+                "src0_sel" => modifiers.src_sel[0] = Select::ALL[self.cursor.one_of(SELECTS)?],
+                "src1_sel" if sources > 1 => modifiers.src_sel[1] = Select::ALL[self.cursor.one_of(SELECTS)?],
+                name => {
+                    return Err(self
+                        .cursor
+                        .error(start..start + name.len(), format!("the instruction takes no `{name}`")));
+                }
+            }
+            self.cursor.eat(b',');
+        }
+        Ok(seen)
+    }
+
+    pub(super) fn dual(&mut self) -> Result<Instruction> {
+        let Some(x) = self.dual_half()? else { return Ok(UNMODELLED) };
+        if !self.cursor.rest().starts_with(b"::") {
+            return Err(self.cursor.expected("`::` and a second operation"));
+        }
+        self.cursor.advance(2);
+        let Some(y) = self.dual_half()? else { return Ok(UNMODELLED) };
+        self.checked(Instruction::Dual(Dual { halves: [x, y], literal: self.operands.literal() }))
+    }
+
+    /// One operation of a pair, unless it is not modelled.
+    fn dual_half(&mut self) -> Result<Option<DualHalf>> {
+        const PREFIX: &[u8] = b"v_dual_";
+        let start = self.cursor.at;
+        let mut buffer = [0; MAX_MNEMONIC];
+        let length = self.mnemonic(&mut buffer)?.len();
+        if !buffer.starts_with(PREFIX) {
+            return Err(self.cursor.refuse(start, "cannot be paired; expected a `v_dual_` operation"));
+        }
+        let mut plain = buffer;
+        plain[PREFIX.len() - 2] = b'v';
+        let op = table::by_name(&plain[PREFIX.len() - 2..length], self.target);
+        let Some(op) = op.filter(|op| op.row().dual.is_some() && self.target.generation() >= Generation::Gfx11) else {
+            return self.require_real(&buffer[..length], start).map(|()| None);
+        };
+        let mut half = DualHalf::blank(op, self.target);
+        let first = self.operands.items().len();
+        self.cursor.operands(&mut self.operands, 1 + op.row().value_sources())?;
+        self.fit_plain(&mut half, first)?;
+        Ok(Some(half))
+    }
+}

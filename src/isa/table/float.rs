@@ -1,0 +1,113 @@
+//! The float vector ALU.
+
+use super::build::*;
+use crate::isa::Part;
+
+#[rustfmt::skip]
+pub(super) const ROWS: &[Row] = &[
+    // Arithmetic.
+    row(Vop2, "v_add_f32", [3, 1, 3, 3, 3], F32, [F32; 2], calls(AddF32)).dual(4),
+    row(Vop2, "v_sub_f32", [4, 2, 4, 4, 4], F32, [F32; 2], calls(SubF32)).dual(5),
+    row(Vop2, "v_subrev_f32", [5, 3, 5, 5, 5], F32, [F32; 2], calls(SubF32)).args(REVERSED).dual(6),
+    row(Vop2, "v_mul_f32", [8, 5, 8, 8, 8], F32, [F32; 2], calls(MulF32)).dual(3),
+    row(Vop2, "v_mul_legacy_f32", [7, 4, 7, 7, 7], F32, [F32; 2], calls(MulLegacyF32))
+        .lacks(Features::GFX90A).dual(7).renamed(Gfx11, "v_mul_dx9_zero_f32"),
+    row(Vop3, "v_mul_legacy_f32", [NO, 673, NO, NO, NO], F32, [F32; 2], calls(MulLegacyF32)).needs(Features::GFX90A),
+    row(Vop2, "v_ldexp_f32", [43, 648, 866, 796, 796], F32, [F32, B32], calls(LdexpF32)),
+    row(Vop2, "v_add_f16", [NO, 31, 50, 50, 50], F16, [F16; 2], calls(AddF16)),
+    row(Vop2, "v_sub_f16", [NO, 32, 51, 51, 51], F16, [F16; 2], calls(SubF16)),
+    row(Vop2, "v_subrev_f16", [NO, 33, 52, 52, 52], F16, [F16; 2], calls(SubF16)).args(REVERSED),
+    row(Vop2, "v_mul_f16", [NO, 34, 53, 53, 53], F16, [F16; 2], calls(MulF16)),
+    row(Vop1, "v_rcp_f32", [42, 34, 42, 42, 42], F32, [F32], calls(RcpF32)).class(Class::Trans),
+    row(Vop1, "v_rcp_iflag_f32", [43, 35, 43, 43, 43], F32, [F32], calls(RcpIflagF32)).class(Class::Trans),
+    row(Vop3, "v_s_rcp_f32", [NO, NO, NO, NO, 644], F32, [F32], calls(RcpF32)).class(Class::ScalarTrans),
+
+    // Multiply and add.
+    row(Vop3, "v_mad_f32", [321, 449, 321, NO, NO], F32, [F32; 3], calls(MadF32)).needs(Features::MAD_F32),
+    row(Vop2, "v_mac_f32", [31, 22, 31, NO, NO], F32, [F32; 2], calls(MadF32))
+        .args(&[S0, S1, Dst]).needs(Features::MAD_F32),
+    row(Vop2, "v_madmk_f32", [32, 23, 32, NO, NO], F32, [F32; 3], calls(MadF32)).constant(1).needs(Features::MAD_F32),
+    row(Vop2, "v_madak_f32", [33, 24, 33, NO, NO], F32, [F32; 3], calls(MadF32)).constant(2).needs(Features::MAD_F32),
+    row(Vop3, "v_fma_f32", [331, 459, 331, 531, 531], F32, [F32; 3], calls(FmaF32)),
+    row(Vop2, "v_fmac_f32", [NO, 59, 43, 43, 43], F32, [F32; 2], calls(FmaF32))
+        .args(&[S0, S1, Dst]).needs(Features::FMAC).dual(0),
+    row(Vop2, "v_fmamk_f32", [NO, 23, 44, 44, 44], F32, [F32; 3], calls(FmaF32))
+        .constant(1).needs(Features::FMA_CONSTANT).dual(2),
+    row(Vop2, "v_fmaak_f32", [NO, 24, 45, 45, 45], F32, [F32; 3], calls(FmaF32))
+        .constant(2).needs(Features::FMA_CONSTANT).dual(1),
+    row(Vop3, "v_mad_f16", [NO, 490, NO, NO, NO], F16, [F16; 3], calls(MadF16))
+        .with(Traits::NO_OP_SEL).renamed(Gfx9, "v_mad_legacy_f16"),
+    row(Vop3, "v_mad_f16", [NO, 515, NO, NO, NO], F16, [F16; 3], calls(MadF16)).since(Gfx9),
+    row(Vop2, "v_mac_f16", [NO, 35, NO, NO, NO], F16, [F16; 2], calls(MadF16)).args(&[S0, S1, Dst]),
+    row(Vop2, "v_madmk_f16", [NO, 36, NO, NO, NO], F16, [F16; 3], calls(MadF16)).constant(1),
+    row(Vop2, "v_madak_f16", [NO, 37, NO, NO, NO], F16, [F16; 3], calls(MadF16)).constant(2),
+    row(Vop3, "v_fma_f16", [NO, 494, NO, NO, NO], F16, [F16; 3], calls(FmaF16))
+        .with(Traits::NO_OP_SEL).renamed(Gfx9, "v_fma_legacy_f16"),
+    row(Vop3, "v_fma_f16", [NO, 518, 843, 584, 584], F16, [F16; 3], calls(FmaF16)).since(Gfx9),
+    row(Vop2, "v_fmac_f16", [NO, NO, 54, 54, 54], F16, [F16; 2], calls(FmaF16)).args(&[S0, S1, Dst]),
+    row(Vop2, "v_fmamk_f16", [NO, NO, 55, 55, 55], F16, [F16; 3], calls(FmaF16)).constant(1),
+    row(Vop2, "v_fmaak_f16", [NO, NO, 56, 56, 56], F16, [F16; 3], calls(FmaF16)).constant(2),
+    row(Vop3p, "v_mad_mix_f32", [NO, 32, NO, NO, NO], F32, [F32; 3], Action::Mix(MadF32, Part::Whole))
+        .needs(Features::MAD_MIX),
+    row(Vop3p, "v_mad_mixlo_f16", [NO, 33, NO, NO, NO], F16, [F32; 3], Action::Mix(MadF32, Part::Low))
+        .needs(Features::MAD_MIX),
+    row(Vop3p, "v_mad_mixhi_f16", [NO, 34, NO, NO, NO], F16, [F32; 3], Action::Mix(MadF32, Part::High))
+        .needs(Features::MAD_MIX),
+    row(Vop3p, "v_fma_mix_f32", [NO, 32, 32, 32, 32], F32, [F32; 3], Action::Mix(FmaF32, Part::Whole))
+        .needs(Features::FMA_MIX),
+    row(Vop3p, "v_fma_mixlo_f16", [NO, 33, 33, 33, 33], F16, [F32; 3], Action::Mix(FmaF32, Part::Low))
+        .needs(Features::FMA_MIX),
+    row(Vop3p, "v_fma_mixhi_f16", [NO, 34, 34, 34, 34], F16, [F32; 3], Action::Mix(FmaF32, Part::High))
+        .needs(Features::FMA_MIX),
+
+    // Order and rounding.
+    row(Vop2, "v_min_f32", [15, 10, 15, 15, 21], F32, [F32; 2], calls(MinF32)).dual(11).renamed(Gfx12, "v_min_num_f32"),
+    row(Vop2, "v_max_f32", [16, 11, 16, 16, 22], F32, [F32; 2], calls(MaxF32)).dual(10).renamed(Gfx12, "v_max_num_f32"),
+    row(Vop3, "v_minimum_f32", [NO, NO, NO, NO, 869], F32, [F32; 2], calls(MinimumF32)),
+    row(Vop3, "v_maximum_f32", [NO, NO, NO, NO, 870], F32, [F32; 2], calls(MaximumF32)),
+    row(Vop1, "v_ceil_f32", [34, 29, 34, 34, 34], F32, [F32], calls(CeilF32)),
+    row(Vop1, "v_floor_f32", [36, 31, 36, 36, 36], F32, [F32], calls(FloorF32)),
+    row(Vop1, "v_trunc_f32", [33, 28, 33, 33, 33], F32, [F32], calls(TruncF32)),
+    row(Vop1, "v_rndne_f32", [35, 30, 35, 35, 35], F32, [F32], calls(RndneF32)),
+    row(Vop2, "v_min_f16", [NO, 46, 58, 58, 48], F16, [F16; 2], calls(MinF16)).renamed(Gfx12, "v_min_num_f16"),
+    row(Vop2, "v_max_f16", [NO, 45, 57, 57, 49], F16, [F16; 2], calls(MaxF16)).renamed(Gfx12, "v_max_num_f16"),
+    row(Vop3, "v_minimum_f16", [NO, NO, NO, NO, 871], F16, [F16; 2], calls(MinimumF16)),
+    row(Vop3, "v_maximum_f16", [NO, NO, NO, NO, 872], F16, [F16; 2], calls(MaximumF16)),
+    row(Vop1, "v_ceil_f16", [NO, 69, 92, 92, 92], F16, [F16], calls(CeilF16)),
+    row(Vop1, "v_floor_f16", [NO, 68, 91, 91, 91], F16, [F16], calls(FloorF16)),
+    row(Vop1, "v_trunc_f16", [NO, 70, 93, 93, 93], F16, [F16], calls(TruncF16)),
+    row(Vop1, "v_rndne_f16", [NO, 71, 94, 94, 94], F16, [F16], calls(RndneF16)),
+
+    // Conversions.
+    row(Vop1, "v_cvt_f32_i32", [5; 5], F32, [B32], calls(CvtF32I32)),
+    row(Vop1, "v_cvt_f32_u32", [6; 5], F32, [B32], calls(CvtF32U32)),
+    row(Vop1, "v_cvt_i32_f32", [8; 5], B32, [F32], calls(CvtI32F32)).with(Traits::OMOD),
+    row(Vop1, "v_cvt_u32_f32", [7; 5], B32, [F32], calls(CvtU32F32)).with(Traits::OMOD),
+    row(Vop1, "v_cvt_f16_i16", [NO, 58, 81, 81, 81], F16, [B16], calls(CvtF16I16)),
+    row(Vop1, "v_cvt_f16_u16", [NO, 57, 80, 80, 80], F16, [B16], calls(CvtF16U16)),
+    row(Vop1, "v_cvt_i16_f16", [NO, 60, 83, 83, 83], B16, [F16], calls(CvtI16F16)).with(Traits::OMOD),
+    row(Vop1, "v_cvt_u16_f16", [NO, 59, 82, 82, 82], B16, [F16], calls(CvtU16F16)).with(Traits::OMOD),
+    row(Vop1, "v_cvt_f16_f32", [10; 5], F16, [F32], calls(CvtF16F32)),
+    row(Vop1, "v_cvt_f32_f16", [11; 5], F32, [F16], calls(CvtF32F16)),
+    row(Vop1, "v_cvt_f32_ubyte0", [17; 5], F32, [B32], calls(CvtF32Ubyte)).args(&[S0, Const(0)]),
+    row(Vop1, "v_cvt_f32_ubyte1", [18; 5], F32, [B32], calls(CvtF32Ubyte)).args(&[S0, Const(1)]),
+    row(Vop1, "v_cvt_f32_ubyte2", [19; 5], F32, [B32], calls(CvtF32Ubyte)).args(&[S0, Const(2)]),
+    row(Vop1, "v_cvt_f32_ubyte3", [20; 5], F32, [B32], calls(CvtF32Ubyte)).args(&[S0, Const(3)]),
+    row(Vop2, "v_cvt_pkrtz_f16_f32", [47, 662, 47, 47, 47], PackedF16, [F32; 2], calls(CvtPkRtzF16F32))
+        .with(Traits::OMOD).renamed(Gfx11, "v_cvt_pk_rtz_f16_f32"),
+    row(Vop3, "v_pack_b32_f16", [NO, 672, 785, 785, 785], B32, [F16; 2], calls(PackF16)).since(Gfx9),
+
+    // Packed.
+    row(Vop3p, "v_pk_add_f16", [NO, 15, 15, 15, 15], PackedF16, [PackedF16; 2], calls(AddF16)).since(Gfx9),
+    row(Vop3p, "v_pk_mul_f16", [NO, 16, 16, 16, 16], PackedF16, [PackedF16; 2], calls(MulF16)).since(Gfx9),
+    row(Vop3p, "v_pk_fma_f16", [NO, 14, 14, 14, 14], PackedF16, [PackedF16; 3], calls(FmaF16)).since(Gfx9),
+    row(Vop3p, "v_pk_min_f16", [NO, 17, 17, 17, 27], PackedF16, [PackedF16; 2], calls(MinF16))
+        .since(Gfx9).renamed(Gfx12, "v_pk_min_num_f16"),
+    row(Vop3p, "v_pk_max_f16", [NO, 18, 18, 18, 28], PackedF16, [PackedF16; 2], calls(MaxF16))
+        .since(Gfx9).renamed(Gfx12, "v_pk_max_num_f16"),
+    row(Vop3p, "v_pk_minimum_f16", [NO, NO, NO, NO, 29], PackedF16, [PackedF16; 2], calls(MinimumF16)),
+    row(Vop3p, "v_pk_maximum_f16", [NO, NO, NO, NO, 30], PackedF16, [PackedF16; 2], calls(MaximumF16)),
+    row(Vop3p, "v_pk_add_f32", [NO, 50, NO, NO, NO], PackedF32, [PackedF32; 2], calls(AddF32)).needs(Features::GFX90A),
+    row(Vop3p, "v_pk_mul_f32", [NO, 49, NO, NO, NO], PackedF32, [PackedF32; 2], calls(MulF32)).needs(Features::GFX90A),
+    row(Vop3p, "v_pk_fma_f32", [NO, 48, NO, NO, NO], PackedF32, [PackedF32; 3], calls(FmaF32)).needs(Features::GFX90A),
+];
