@@ -7,6 +7,7 @@ mod wave;
 
 pub mod alu;
 pub mod isa;
+pub mod timing;
 
 pub use error::{Error, ErrorKind, Location, Result};
 pub use simd::SimdLevel;

@@ -1,6 +1,7 @@
 //! The instruction table and the compact IR; decoding, encoding, parsing and printing.
 
 mod constant;
+pub(crate) mod effects;
 mod format;
 mod instruction;
 mod mnemonics;

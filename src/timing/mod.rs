@@ -1,0 +1,150 @@
+//! The cycle model and the hazard checker.
+//!
+//! Both depend only on the path that a run takes, never on its data. The cycle model is for one
+//! wave alone on its SIMD, with warm caches. `docs/timing.md` gives its accuracy, and
+//! `docs/hazards.md` the rules.
+
+mod checker;
+mod cost;
+mod counters;
+mod facts;
+mod figures;
+mod loads;
+mod memo;
+mod pipeline;
+mod rules;
+#[cfg(test)]
+mod tests;
+mod watch;
+
+pub(crate) use watch::{End, Model, Watch};
+
+/// Cycles from the issue of a memory instruction until a wait for it ends. `None` is a cache hit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Latencies {
+    /// For scalar loads and stores.
+    pub scalar_memory: Option<u32>,
+    /// For flat, global, scratch and buffer loads and stores.
+    pub vector_memory: Option<u32>,
+}
+
+/// How long a run took, why, and which waits it lacked.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Timing {
+    /// Cycles from the first issue until the last ALU result is ready.
+    pub cycles: u64,
+    /// What the count rests on, in a few words.
+    pub basis: &'static str,
+    /// The cycles lost to each cause, largest first. With [`Self::issue_cycles`] they add up to `cycles`.
+    pub stalls: Vec<(Cause, u64)>,
+    /// The first instructions run, as many as were asked for.
+    pub timeline: Vec<Slot>,
+    /// Each pair of instructions that lacks a wait, once, in the order found.
+    pub hazards: Vec<Hazard>,
+}
+
+impl Timing {
+    /// The cycles spent issuing: four an instruction on GCN, and one on RDNA.
+    pub fn issue_cycles(&self) -> u64 {
+        self.cycles.saturating_sub(self.stalls.iter().map(|&(_, cycles)| cycles).sum())
+    }
+}
+
+/// One executed instruction in the timeline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Slot {
+    /// The instruction's index in the program.
+    pub instruction: usize,
+    /// The cycle in which it issued.
+    pub issue: u64,
+    /// How many cycles it was held back before that.
+    pub stall: u64,
+    /// What held it back longest.
+    pub cause: Option<Cause>,
+    /// The index of the instruction that did.
+    pub waited_for: Option<usize>,
+    /// The cycle in which its result is ready.
+    pub done: u64,
+    /// The unit that ran it: `salu`, `valu`, `trans`, `smem`, `vmem` or `control`.
+    pub unit: &'static str,
+}
+
+/// Why an instruction could not issue.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Cause {
+    /// An operand was still being computed, or a result was at the end of the run.
+    Dependency,
+    /// An instruction that runs at less than full rate still had the unit.
+    UnitBusy,
+    /// A scalar register was passing between the scalar and vector units.
+    Handoff,
+    /// A write to EXEC had yet to take effect.
+    ExecWrite,
+    /// A branch waited for its condition, or the wave for the code after a branch.
+    Branch,
+    /// Several sources were in one register bank.
+    BankConflict,
+    /// Long or badly aligned instructions slowed the fetch.
+    Fetch,
+    /// A wait for scalar memory.
+    ScalarMemory,
+    /// A wait for vector memory.
+    VectorMemory,
+    /// `s_wait_alu` or `s_waitcnt_depctr`.
+    AluWait,
+    /// An `s_delay_alu` asked for more than the operands needed.
+    DelayHint,
+    /// `s_nop` or `s_sleep`.
+    Idle,
+}
+
+impl Cause {
+    const ALL: [Self; 12] = [
+        Self::Dependency,
+        Self::UnitBusy,
+        Self::Handoff,
+        Self::ExecWrite,
+        Self::Branch,
+        Self::BankConflict,
+        Self::Fetch,
+        Self::ScalarMemory,
+        Self::VectorMemory,
+        Self::AluWait,
+        Self::DelayHint,
+        Self::Idle,
+    ];
+
+    /// The cause in a word or two.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Dependency => "dependency",
+            Self::UnitBusy => "unit busy",
+            Self::Handoff => "hand-off",
+            Self::ExecWrite => "exec write",
+            Self::Branch => "branch",
+            Self::BankConflict => "bank conflict",
+            Self::Fetch => "fetch",
+            Self::ScalarMemory => "scalar memory",
+            Self::VectorMemory => "vector memory",
+            Self::AluWait => "alu wait",
+            Self::DelayHint => "delay hint",
+            Self::Idle => "nop or sleep",
+        }
+    }
+}
+
+/// A missing wait: on hardware, the second instruction may see or leave a wrong value.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Hazard {
+    /// The index of the instruction that had to be waited for.
+    pub first: usize,
+    /// The index of the one that came too soon; `None` for the end of the run.
+    pub second: Option<usize>,
+    /// The register at risk: `s4`, `vcc`, `mode`.
+    pub register: String,
+    /// What goes wrong, in a few words.
+    pub rule: &'static str,
+    /// What to put before the second instruction, as assembly for the target, a line an instruction.
+    pub fix: String,
+}

@@ -1,0 +1,148 @@
+//! The scoreboard. An instruction holds resources for some cycles after it issues, and issues in
+//! order, once those that it needs are free.
+//!
+//! Times are kept relative to the present and spent holds are dropped, so a loop soon comes back
+//! to a state that it has been in.
+
+use super::Cause;
+use super::counters::Counter;
+use crate::isa::effects::Register;
+
+/// Who reads a register. A result reaches each at its own time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Reader {
+    Scalar,
+    Vector,
+    /// The vector unit, as a lane mask or as EXEC.
+    Mask,
+    Branch,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Resource {
+    /// The wave's turn to issue, which every instruction needs.
+    Issue,
+    Salu,
+    Valu,
+    Trans,
+    Smem,
+    /// A register whose new value has not reached this reader.
+    Value(Reader, Register),
+    /// A scalar register that the vector unit has yet to read.
+    VectorSource(Register),
+    Counter(Counter),
+    /// The transcendental unit's part of [`Counter::ValuVgpr`].
+    TransResult,
+    /// Every other vector result, which `s_delay_alu` counts back through.
+    ValuResult,
+    /// The time since a scalar instruction, for `s_delay_alu`.
+    RecentSalu,
+    WriteBackPath,
+    ExecPath,
+    VgprBank,
+    LongFetch,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Need {
+    pub resource: Resource,
+    /// How many of the newest holds may remain.
+    pub allowed: u8,
+    /// How many cycles before the release the instruction may issue.
+    pub early: u8,
+    /// What a stall is put down to, if not the hold's own cause.
+    pub cause: Option<Cause>,
+}
+
+impl Need {
+    pub(super) const fn free(resource: Resource) -> Self {
+        Self { resource, allowed: 0, early: 0, cause: None }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Hold {
+    pub resource: Resource,
+    pub cause: Cause,
+    pub cycles: u32,
+}
+
+/// A need that `s_delay_alu` lays on a later instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Hint {
+    /// How many instructions come first.
+    pub skip: u8,
+    pub need: Need,
+}
+
+/// What one instruction does to the scoreboard.
+pub(super) struct Cost {
+    /// The cycles that issuing it takes.
+    pub issue: u32,
+    /// Cycles from its issue to its result.
+    pub latency: u32,
+    pub unit: &'static str,
+    pub needs: Vec<Need>,
+    pub holds: Vec<Hold>,
+    /// What it holds besides, when it does not jump and when it does.
+    pub exits: [Option<Hold>; 2],
+    /// For `s_delay_alu`, the hints that replace any pending.
+    pub hints: Option<[Option<Hint>; 2]>,
+}
+
+/// Why an instruction issues late.
+#[derive(Clone, Copy)]
+pub(super) struct Stall {
+    pub cycles: u32,
+    pub cause: Cause,
+    pub waited_for: u32,
+}
+
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub(super) struct Pipeline {
+    /// Oldest first, each with its instruction's index and the cycles that it has left.
+    holds: Vec<(Hold, u32)>,
+    hints: [Option<Hint>; 2],
+}
+
+impl Pipeline {
+    /// How long an instruction would wait if it came next.
+    pub(super) fn stall(&self, cost: &Cost) -> Option<Stall> {
+        let due = self.hints.iter().flatten().filter(|hint| hint.skip == 0 && cost.hints.is_none());
+        let mut longest = None;
+        for need in cost.needs.iter().chain(due.map(|hint| &hint.need)) {
+            let holds = self.holds.iter().rev().filter(|(hold, _)| hold.resource == need.resource);
+            for &(hold, waited_for) in holds.skip(need.allowed.into()) {
+                let cycles = hold.cycles.saturating_sub(need.early.into());
+                if cycles > longest.map_or(0, |stall: Stall| stall.cycles) {
+                    longest = Some(Stall { cycles, cause: need.cause.unwrap_or(hold.cause), waited_for });
+                }
+            }
+        }
+        longest
+    }
+
+    /// Issues an instruction, and moves on to the first cycle in which another could.
+    pub(super) fn issue(&mut self, index: u32, cost: &Cost, jumped: bool) -> Option<Stall> {
+        let stall = self.stall(cost);
+        let elapsed = stall.map_or(0, |stall| stall.cycles).saturating_add(cost.issue);
+        self.holds.retain_mut(|(hold, _)| {
+            hold.cycles = hold.cycles.saturating_sub(elapsed);
+            hold.cycles > 0
+        });
+        let holds = cost.holds.iter().chain(&cost.exits[usize::from(jumped)]).filter(|hold| hold.cycles > cost.issue);
+        self.holds.extend(holds.map(|&hold| (Hold { cycles: hold.cycles - cost.issue, ..hold }, index)));
+        let count_down = |hint: Hint| Some(Hint { skip: hint.skip.checked_sub(1)?, ..hint });
+        self.hints = cost.hints.unwrap_or_else(|| self.hints.map(|hint| hint.and_then(count_down)));
+        stall
+    }
+
+    /// What a run that ends now has yet to finish: its last instruction, and its ALU results.
+    pub(super) fn drain(&self) -> Option<Hold> {
+        let unfinished = |hold: &Hold| {
+            use Resource::*;
+            matches!(hold.resource, Issue | Value(Reader::Scalar, _) | ValuResult | TransResult)
+        };
+        self.holds.iter().map(|&(hold, _)| hold).filter(unfinished).max_by_key(|hold| hold.cycles)
+    }
+}
