@@ -173,6 +173,15 @@ impl Frame {
 }
 
 impl Format {
+    /// The name in lower case.
+    pub fn name(self) -> &'static str {
+        const NAMES: [&str; 18] = [
+            "sop1", "sop2", "sopk", "sopc", "sopp", "smem", "vop1", "vop2", "vopc", "vop3", "vop3p", "vopd", "flat",
+            "global", "scratch", "mubuf", "mimg", "other",
+        ];
+        NAMES[self as usize]
+    }
+
     pub fn frame(self, generation: Generation) -> Option<&'static Frame> {
         frames(generation).find(|frame| frame.format == self)
     }

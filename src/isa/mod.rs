@@ -1,14 +1,17 @@
 //! The instruction table and the compact IR; decoding, encoding, parsing and printing.
 
+mod codec;
 mod constant;
 pub(crate) mod effects;
 mod format;
 mod instruction;
-mod mnemonics;
+
 mod op;
 mod operand;
 mod parse;
+mod print;
 mod processors;
+mod real;
 mod registers;
 mod row;
 mod rules;
@@ -16,6 +19,7 @@ mod slots;
 mod symbolic;
 mod table;
 
+pub use codec::{decode, encode};
 pub use instruction::*;
 pub use operand::*;
 pub use parse::{Parsed, Symbols, evaluate, parse};

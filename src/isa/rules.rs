@@ -186,8 +186,10 @@ fn vector_memory(memory: &VectorMemory, target: Target) -> Checked {
             (Operand::None, _) | (_, Operand::None) => {}
             _ => require(generation >= Gfx11, "a VGPR and an SGPR address together need gfx942 or GFX11")?,
         }
-        require(memory.base != Operand::Sgpr(Sgpr(Sgpr::EXEC.0 + 1)), "`exec_hi` cannot be the address")?;
     }
+    // These two have the codes that stand for `off`.
+    let like_off = [Sgpr::NULL, Sgpr(Sgpr::EXEC.0 + 1)].map(Operand::Sgpr).contains(&memory.base);
+    require(!like_off, "`null` and `exec_hi` cannot be an address")?;
     let range = match (format, generation) {
         (Format::Mubuf, Gfx12) => unsigned(23),
         (Format::Mubuf, _) => unsigned(12),

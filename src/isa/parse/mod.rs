@@ -14,7 +14,7 @@ use self::operand::List;
 use super::format::Format;
 use super::processors::absence;
 use super::slots::Operands;
-use super::{Encoding, Instruction, Op, mnemonics, rules, table};
+use super::{Encoding, Instruction, Op, real, rules, table};
 use crate::error::{Error, Result, suggestion};
 use crate::target::Target;
 
@@ -157,7 +157,7 @@ impl Parser<'_> {
         // The list knows only generations; the table also knows which of their processors have a row.
         let exists_on = |target: Target| {
             let mut peers = Target::all().filter(|peer| peer.generation() == target.generation());
-            in_table(target) || mnemonics::is_real(&text, target.generation()) && !peers.any(in_table)
+            in_table(target) || real::has_mnemonic(&text, target.generation()) && !peers.any(in_table)
         };
         if exists_on(self.target) {
             return Ok(());
@@ -166,7 +166,7 @@ impl Parser<'_> {
             absence(&text, self.target, exists_on)
         } else {
             let modelled = Op::all().filter(|op| op.exists_on(self.target)).map(|op| op.name(self.target));
-            format!("unknown instruction `{text}`{}", suggestion(&text, modelled.chain(mnemonics::all())))
+            format!("unknown instruction `{text}`{}", suggestion(&text, modelled.chain(real::mnemonics())))
         };
         Err(self.cursor.error(start..self.cursor.end, message))
     }

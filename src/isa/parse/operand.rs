@@ -245,7 +245,11 @@ impl Cursor<'_> {
             return false;
         }
         let word = self.word();
-        self.is_done() || self.after(word) == b':' || word.eq_ignore_ascii_case("clamp")
+        match self.rest()[word.len()..].trim_ascii_start() {
+            [] | [b':', b':', ..] if word.is_empty() => true,
+            [b':', next, ..] if *next != b':' => true,
+            _ => word.eq_ignore_ascii_case("clamp"),
+        }
     }
 
     /// Adds operands to `list`, at most `limit` of them. As in llvm-mc, commas are optional.

@@ -1,0 +1,69 @@
+//! A line of text built on the stack, which is several times faster than `write!`.
+
+use std::fmt;
+
+/// The longest instruction has about 200 bytes.
+const CAPACITY: usize = 256;
+
+pub(super) struct Line {
+    bytes: [u8; CAPACITY],
+    length: usize,
+}
+
+impl Line {
+    pub fn new() -> Self {
+        Self { bytes: [0; CAPACITY], length: 0 }
+    }
+
+    #[inline]
+    fn bytes(&mut self, bytes: &[u8]) -> &mut Self {
+        if let Some(room) = self.bytes.get_mut(self.length..self.length + bytes.len()) {
+            room.copy_from_slice(bytes);
+            self.length += bytes.len();
+        }
+        self
+    }
+
+    #[inline]
+    pub fn text(&mut self, text: &str) -> &mut Self {
+        self.bytes(text.as_bytes())
+    }
+
+    #[inline]
+    pub fn text_if(&mut self, condition: bool, text: &str) -> &mut Self {
+        if condition { self.text(text) } else { self }
+    }
+
+    fn digits<const RADIX: u32>(&mut self, number: u32) -> &mut Self {
+        if number >= RADIX {
+            self.digits::<RADIX>(number / RADIX);
+        }
+        self.bytes(&[b"0123456789abcdef"[(number % RADIX) as usize]])
+    }
+
+    pub fn decimal(&mut self, number: impl Into<i32>) -> &mut Self {
+        let number = number.into();
+        self.text_if(number < 0, "-").digits::<10>(number.unsigned_abs())
+    }
+
+    pub fn hex(&mut self, number: impl Into<u32>) -> &mut Self {
+        self.text("0x").digits::<16>(number.into())
+    }
+
+    /// Adds `item` for each of `items`, with `separator` between them.
+    pub fn list<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        separator: &str,
+        mut item: impl FnMut(&mut Self, T) -> &mut Self,
+    ) -> &mut Self {
+        for (i, value) in items.into_iter().enumerate() {
+            item(self.text_if(i > 0, separator), value);
+        }
+        self
+    }
+
+    pub fn write_to(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(str::from_utf8(&self.bytes[..self.length]).map_err(|_| fmt::Error)?)
+    }
+}
