@@ -1,6 +1,7 @@
 //! A cycle-level emulator of the AMD GCN/RDNA scalar unit.
 
 mod error;
+mod reference;
 mod simd;
 mod target;
 mod wave;

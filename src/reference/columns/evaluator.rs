@@ -1,0 +1,224 @@
+//! Running a program on a batch.
+
+use ruint::aliases::U256;
+use rustc_hash::FxHashSet;
+
+use super::global_memory::{Access, GlobalMemory};
+use super::graph::{Op, Sink};
+use super::kernels::{self, map, vectorized};
+use super::number::Number;
+use super::objects::{Cell, Objects};
+use super::schedule::Step;
+use super::storage::{Buffer, Class, MAX_ELEMENTS, Storage, with_word};
+use crate::reference::{Batch, LoadSeen, Outcome, Reference};
+use crate::simd::SimdLevel;
+
+/// A probe lists no more loads than this.
+const MAX_LOADS_SEEN: usize = 1 << 16;
+
+#[derive(Default)]
+struct Probe {
+    loads: Vec<LoadSeen>,
+    seen: FxHashSet<(usize, u64)>,
+}
+
+/// One thread's means of running a reference, batch after batch.
+pub(crate) struct Evaluator<'r> {
+    reference: &'r Reference,
+    simd: SimdLevel,
+    storage: Storage,
+    active: Buffer<u32>,
+    memory: GlobalMemory,
+    objects: Objects<'r>,
+    /// The first step of each loop that is running.
+    loops: Vec<usize>,
+    probe: Option<Probe>,
+    outcome: Outcome,
+}
+
+impl<'r> Evaluator<'r> {
+    pub(in crate::reference) fn new(reference: &'r Reference, simd: SimdLevel) -> Self {
+        let mut storage = Storage::new(reference.program.slots);
+        for &(slot, value) in &reference.program.constants {
+            storage.fill(slot, value);
+        }
+        Self {
+            reference,
+            simd,
+            storage,
+            active: Buffer::new(),
+            memory: GlobalMemory::new(simd),
+            objects: Objects::new(&reference.objects),
+            loops: Vec::new(),
+            probe: None,
+            outcome: reference.blank_outcome.clone(),
+        }
+    }
+
+    /// What the batch should give.
+    pub(crate) fn run(&mut self, batch: &Batch<'_>) -> &Outcome {
+        self.start(batch);
+        let steps = &self.reference.program.steps;
+        let mut next = if self.storage.count == 0 { steps.len() } else { 0 };
+        while let Some(step) = steps.get(next) {
+            next += 1;
+            match step.op {
+                Op::LoopStart => self.loops.push(next - 1),
+                Op::Repeat => {
+                    let start = self.loops.pop().unwrap_or(next);
+                    if self.storage.get::<u32>(step.inputs[0]).contains(&1) {
+                        next = start;
+                    }
+                }
+                _ if step.bits == 0 => self.apply_effect(step, batch),
+                _ => self.compute(step, batch),
+            }
+        }
+        self.memory.report(&mut self.outcome.stores);
+        &self.outcome
+    }
+
+    /// Runs the batch, and lists its distinct loads of global memory that had not been stored to.
+    pub(crate) fn probe(&mut self, batch: &Batch<'_>) -> Vec<LoadSeen> {
+        self.probe = Some(Probe::default());
+        self.run(batch);
+        self.probe.take().unwrap_or_default().loads
+    }
+
+    fn start(&mut self, batch: &Batch<'_>) {
+        let count = batch.waves * batch.lanes;
+        assert!(count <= MAX_ELEMENTS, "a batch has at most {MAX_ELEMENTS} elements");
+        self.storage.count = count;
+        for &slot in &self.reference.program.variables {
+            self.storage.fill(slot, U256::ZERO);
+        }
+        let (active, masks, lanes) = (self.active.first_mut(count), &batch.active[..batch.waves], batch.lanes);
+        vectorized!(self.simd, u64 => if lanes == 1 {
+            map(active, masks, |mask| mask as u32 & 1);
+        } else {
+            for (wave, &mask) in active.chunks_exact_mut(lanes).zip(masks) {
+                for (lane, active) in wave.iter_mut().enumerate() {
+                    *active = (mask >> lane) as u32 & 1;
+                }
+            }
+        });
+        self.outcome.skipped.clear();
+        self.outcome.skipped.resize(count, 0);
+        self.memory.reset(&mut self.outcome.stores);
+        self.objects.reset(count);
+    }
+
+    fn compute(&mut self, step: &Step, batch: &Batch<'_>) {
+        let Self { simd, storage, objects, outcome: Outcome { skipped, .. }, .. } = self;
+        let ([a, b, c, ..], output, lanes) = (step.inputs, step.output, batch.lanes);
+        match step.op {
+            Op::Compare(op, bits) => kernels::compare_step(*simd, step, op, bits, storage),
+            Op::StartMode => storage.fill(output, batch.mode.to_wide()),
+            Op::Lane => storage.write(output, |out: &mut [u32], _| {
+                out.chunks_exact_mut(lanes).for_each(|wave| wave.iter_mut().zip(0..).for_each(|(out, n)| *out = n));
+            }),
+            Op::Alive => storage.write(output, |out: &mut [u32], _| {
+                let rows = self.active.first(out.len()).iter().zip(&*skipped).zip(out);
+                vectorized!(simd, u32 => for ((active, skipped), out) in rows {
+                    *out = active & !skipped;
+                });
+            }),
+            Op::FirstLane => storage.write(output, |out: &mut [u32], storage| {
+                let waves = storage.get::<u32>(a).chunks_exact(lanes).zip(storage.get(b).chunks_exact(lanes));
+                for (out, (mask, words)) in out.chunks_exact_mut(lanes).zip(waves) {
+                    out.fill(words[mask.iter().position(|&on| on != 0).unwrap_or(0)]);
+                }
+            }),
+            Op::Ballot => storage.write(output, |out: &mut [u64], storage| {
+                for (out, wave) in out.chunks_exact_mut(lanes).zip(storage.get::<u32>(a).chunks_exact(lanes)) {
+                    out.fill(wave.iter().rfold(0, |bits, &bit| bits << 1 | u64::from(bit)));
+                }
+            }),
+            Op::Load { offset, bytes, plane } => storage.write(output, |out, storage| {
+                let access = Access { batch, mask: storage.get(a), addresses: storage.get(b), offset, bytes };
+                self.memory.load(&access, plane, out);
+            }),
+            Op::LoadObject { offset, bytes, plane } => storage.write(output, |out: &mut [u32], storage| {
+                let (addresses, numbers) = (storage.get::<u64>(b), storage.get(c));
+                out.fill(0);
+                for e in taking_part(storage.get(a)) {
+                    match objects.load(e, numbers[e], addresses[e].wrapping_add(offset), bytes, plane) {
+                        Some(word) => out[e] = word,
+                        None => skipped[e] = 1,
+                    }
+                }
+            }),
+            Op::ObjectSize => storage.write(output, |out, storage| map(out, storage.get(a), |n| objects.size(n))),
+            _ => with_word!(output.class, T => {
+                storage.write(output, |out, storage| kernels::compute::<T>(*simd, step, batch.args, out, storage));
+            }),
+        }
+    }
+
+    fn apply_effect(&mut self, step: &Step, batch: &Batch<'_>) {
+        let Self { simd, storage, objects, outcome, .. } = self;
+        let [a, b, c, d, e, f] = step.inputs;
+        let active = self.active.first(storage.count);
+        match step.op {
+            Op::Assign => with_word!(a.class, T => {
+                storage.write(a, |out, storage| kernels::assign::<T>(*simd, out, storage.get(b), storage.get(c)));
+            }),
+            Op::Skip => {
+                let rows = outcome.skipped.iter_mut().zip(active).zip(storage.get::<u32>(a));
+                vectorized!(simd, u32 => for ((skipped, active), condition) in rows {
+                    *skipped |= active & condition;
+                });
+            }
+            Op::SkipWaves if batch.lanes > 1 => {
+                let waves = outcome.skipped.chunks_exact_mut(batch.lanes).zip(active.chunks_exact(batch.lanes));
+                waves.filter(|(skipped, _)| skipped.contains(&1)).for_each(|(skipped, on)| skipped.copy_from_slice(on));
+            }
+            Op::Store { offset, bytes } => {
+                let access = Access { batch, mask: storage.get(a), addresses: storage.get(b), offset, bytes };
+                self.memory.store(&access, storage.get(c), storage.get(d), &mut outcome.skipped);
+            }
+            Op::StoreObject { offset, bytes } => {
+                let (addresses, numbers) = (storage.get::<u64>(b), storage.get(c));
+                let planes = [d, e, f].map(|slot| storage.get::<u32>(slot));
+                for i in taking_part(storage.get(a)) {
+                    let (address, word) = (addresses[i].wrapping_add(offset), planes.map(|plane| plane[i]));
+                    outcome.skipped[i] |= u32::from(objects.store(i, numbers[i], address, bytes, word).is_none());
+                }
+            }
+            Op::Forget => {
+                taking_part(storage.get(a)).for_each(|i| objects.writable(i, storage.get(b)[i]).fill(Cell::UNDEF));
+            }
+            Op::Observe { site, offset } => {
+                let Some(probe) = &mut self.probe else { return };
+                for i in taking_part(storage.get(a)) {
+                    let address = storage.get::<u64>(b)[i].wrapping_add(offset);
+                    let has_room = probe.loads.len() < MAX_LOADS_SEEN;
+                    if has_room && !self.memory.is_written(address) && probe.seen.insert((site, address)) {
+                        let ty = self.reference.load_types[site].clone();
+                        probe.loads.push(LoadSeen { site, ty, address, lane: i % batch.lanes });
+                    }
+                }
+            }
+            Op::Output(sink) => {
+                let (word, stride) = match sink {
+                    Sink::Result(word) => (&mut outcome.results[word], 1),
+                    Sink::Use { call, operand, word } => (&mut outcome.uses[call].operands[operand].1[word], 1),
+                    Sink::Mode => (outcome.mode.get_or_insert_default(), batch.lanes),
+                    Sink::Trapsts => (outcome.trapsts.get_or_insert_default(), batch.lanes),
+                };
+                for (out, slot) in [(&mut word.value, a), (&mut word.defined, b)] {
+                    out.clear();
+                    match stride {
+                        1 => out.extend_from_slice(storage.get(slot)),
+                        _ => out.extend(storage.get::<u32>(slot).iter().step_by(stride)),
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+fn taking_part(mask: &[u32]) -> impl Iterator<Item = usize> {
+    (0..mask.len()).filter(|&element| mask[element] != 0)
+}

@@ -1,0 +1,249 @@
+//! Global memory: for each dword that was written, a column over the waves.
+//!
+//! An undefined bit is poison if its value is 1, and undef if it is 0.
+
+use rustc_hash::FxHashMap;
+
+use super::graph::Plane;
+use crate::reference::{Batch, Word};
+use crate::simd::SimdLevel;
+
+/// Bounds the dwords written in a batch, times its waves. A store beyond that skips its element.
+const MAX_STORED_WORDS: usize = 1 << 22;
+
+/// The same few bytes at each element's address.
+pub(super) struct Access<'a> {
+    pub(super) batch: &'a Batch<'a>,
+    pub(super) mask: &'a [u32],
+    pub(super) addresses: &'a [u64],
+    pub(super) offset: u64,
+    /// From 1 to 4.
+    pub(super) bytes: usize,
+}
+
+/// The part of an access that lies in one dword.
+#[derive(Clone, Copy)]
+struct Part {
+    dword: u64,
+    /// Where it starts in the dword, and in the access.
+    dword_shift: u32,
+    access_shift: u32,
+    /// Its bits in the dword.
+    bits: u32,
+}
+
+impl Part {
+    #[inline(always)]
+    fn extract(self, dword: u32) -> u32 {
+        (dword & self.bits) >> self.dword_shift << self.access_shift
+    }
+
+    #[inline(always)]
+    fn position(self, word: u32) -> u32 {
+        word >> self.access_shift << self.dword_shift & self.bits
+    }
+
+    fn bytes(self) -> impl Iterator<Item = (usize, u32)> {
+        (0..4).map(|byte| (byte, 0xff << (8 * byte))).filter(move |(_, bits)| bits & self.bits != 0)
+    }
+}
+
+/// Elements that are of one lane and have one address.
+struct Run {
+    lane: usize,
+    waves: std::ops::Range<usize>,
+}
+
+impl Access<'_> {
+    /// Visits the runs in which some element takes part, with each part of their access.
+    #[inline(always)]
+    fn for_each_part(&self, mut visit: impl FnMut(&Run, Part)) {
+        let Batch { waves, lanes, .. } = *self.batch;
+        let is_regular = self.addresses[lanes..] == self.addresses[..self.addresses.len() - lanes];
+        let length = if is_regular { waves } else { 1 };
+        for lane in 0..lanes {
+            for first in (0..waves).step_by(length) {
+                let run = Run { lane, waves: first..first + length };
+                if run.waves.clone().all(|wave| self.mask[wave * lanes + lane] == 0) {
+                    continue;
+                }
+                let address = self.addresses[first * lanes + lane].wrapping_add(self.offset);
+                let (dword, shift) = (address & !3, 8 * (address % 4) as u32);
+                let bits = (u64::MAX >> (64 - 8 * self.bytes)) << shift;
+                let low = Part { dword, dword_shift: shift, access_shift: 0, bits: bits as u32 };
+                let bits = (bits >> 32) as u32;
+                let high = Part { dword: dword.wrapping_add(4), dword_shift: 0, access_shift: 32 - shift, bits };
+                for part in [low, high].into_iter().filter(|part| part.bits != 0) {
+                    visit(&run, part);
+                }
+            }
+        }
+    }
+}
+
+#[derive(Default)]
+struct Dword {
+    word: Word,
+    /// For each wave and byte, the lanes whose latest store may be the last. Empty when waves have one lane.
+    writers: Vec<[u64; 4]>,
+}
+
+pub(super) struct GlobalMemory {
+    simd: SimdLevel,
+    numbers: FxHashMap<u64, usize>,
+    /// Those past `numbers` are kept for their buffers.
+    dwords: Vec<Dword>,
+    initial: Vec<u32>,
+}
+
+impl GlobalMemory {
+    pub(super) fn new(simd: SimdLevel) -> Self {
+        Self { simd, numbers: FxHashMap::default(), dwords: Vec::new(), initial: Vec::new() }
+    }
+
+    /// Forgets all stores, and takes back the buffers that `report` lent.
+    pub(super) fn reset(&mut self, stores: &mut Vec<(u64, Word)>) {
+        for (dword, (_, word)) in self.dwords.iter_mut().zip(stores.drain(..)) {
+            dword.word = word;
+        }
+        self.numbers.clear();
+    }
+
+    pub(super) fn report(&mut self, stores: &mut Vec<(u64, Word)>) {
+        let take = |(&address, &number): (&u64, &usize)| (address, std::mem::take(&mut self.dwords[number].word));
+        stores.extend(self.numbers.iter().map(take));
+        stores.sort_unstable_by_key(|&(address, _)| address);
+    }
+
+    pub(super) fn is_written(&self, address: u64) -> bool {
+        self.numbers.contains_key(&(address & !3))
+    }
+
+    pub(super) fn load(&mut self, access: &Access<'_>, plane: Plane, out: &mut [u32]) {
+        let Batch { waves, lanes, memory, .. } = *access.batch;
+        out.fill(0);
+        self.initial.resize(waves, 0);
+        let mut fetched = None;
+        access.for_each_part(|run, part| {
+            let dword = self.numbers.get(&part.dword).map(|&number| &self.dwords[number]);
+            let (source, invert) = match (dword, plane) {
+                (None, Plane::Value) => {
+                    if fetched.replace(part.dword) != Some(part.dword) {
+                        memory(part.dword, &mut self.initial);
+                    }
+                    (&self.initial, 0)
+                }
+                (Some(dword), Plane::Value) => (&dword.word.value, 0),
+                (Some(dword), Plane::Undefined) => (&dword.word.defined, u32::MAX),
+                _ => return,
+            };
+            let (source, out) = (&source[run.waves.clone()], &mut out[run.waves.start * lanes + run.lane..]);
+            let read = |(out, word): (&mut u32, &u32)| *out |= part.extract(word ^ invert);
+            if lanes == 1 {
+                self.simd.vectorize(
+                    #[inline(always)]
+                    || out.iter_mut().zip(source).for_each(read),
+                );
+                return;
+            }
+            out.iter_mut().step_by(lanes).zip(source).for_each(read);
+            // The compiler may move a load across a store that only other lanes make.
+            let writers = dword.map_or(&[][..], |dword| &dword.writers[run.waves.clone()]);
+            for (out, writers) in out.iter_mut().step_by(lanes).zip(writers) {
+                for (_, bits) in part.bytes().filter(|&(b, _)| writers[b] != 0 && writers[b] >> run.lane & 1 == 0) {
+                    *out |= part.extract(bits);
+                }
+            }
+        });
+    }
+
+    pub(super) fn store(&mut self, access: &Access<'_>, values: &[u32], undefined: &[u32], skipped: &mut [u32]) {
+        let lanes = access.batch.lanes;
+        let takes_part = |run: &Run, wave: usize| access.mask[wave * lanes + run.lane] != 0;
+        if lanes > 1 && !self.numbers.is_empty() {
+            // A lane's new store comes after its own earlier ones, whatever the other lanes do.
+            access.for_each_part(|run, part| {
+                let Some(&number) = self.numbers.get(&part.dword) else { return };
+                for wave in run.waves.clone().filter(|&wave| takes_part(run, wave)) {
+                    part.bytes().for_each(|(byte, _)| self.dwords[number].writers[wave][byte] &= !(1 << run.lane));
+                }
+            });
+        }
+        let simd = self.simd;
+        access.for_each_part(|run, part| {
+            let Some((dword, is_new)) = self.dword(access, run, part) else {
+                for wave in run.waves.clone() {
+                    skipped[wave * lanes + run.lane] |= u32::from(takes_part(run, wave));
+                }
+                return;
+            };
+            let Word { value, defined } = &mut dword.word;
+            let first = run.waves.start * lanes + run.lane;
+            let words = value[run.waves.clone()].iter_mut().zip(&mut defined[run.waves.clone()]);
+            let stored = access.mask[first..].iter().zip(&values[first..]).zip(&undefined[first..]);
+            if lanes == 1 {
+                simd.vectorize(
+                    #[inline(always)]
+                    || {
+                        for ((value, defined), ((mask, &new), &undefined)) in words.zip(stored) {
+                            let bits = part.bits & mask.wrapping_neg();
+                            overwrite(value, defined, bits, part.position(new), part.position(undefined));
+                        }
+                    },
+                );
+                return;
+            }
+            let mut lane_in_bytes = [0; 4];
+            part.bytes().for_each(|(byte, _)| lane_in_bytes[byte] = 1 << run.lane);
+            let stored = stored.step_by(lanes).zip(&mut dword.writers[run.waves.clone()]);
+            for ((value, defined), (((&mask, &new), &undefined), writers)) in words.zip(stored) {
+                if mask == 0 {
+                    continue;
+                }
+                let (new, undefined) = (part.position(new), part.position(undefined));
+                let mut raced = 0;
+                if !is_new {
+                    let differs = (*value ^ new) | (!*defined ^ undefined);
+                    let races = part.bytes().filter(|&(byte, bits)| writers[byte] != 0 && differs & bits != 0);
+                    raced = races.fold(0, |raced, (_, bits)| raced | bits);
+                }
+                overwrite(value, defined, part.bits, new | raced, undefined | raced);
+                *writers = std::array::from_fn(|byte| writers[byte] | lane_in_bytes[byte]);
+            }
+        });
+    }
+
+    /// The dword that a store is about to write and whether it is the first, unless there is no room.
+    fn dword(&mut self, access: &Access<'_>, run: &Run, part: Part) -> Option<(&mut Dword, bool)> {
+        if let Some(&number) = self.numbers.get(&part.dword) {
+            return Some((&mut self.dwords[number], false));
+        }
+        let Batch { waves, lanes, memory, .. } = *access.batch;
+        let number = self.numbers.len();
+        if (number + 1) * waves.max(64) > MAX_STORED_WORDS {
+            return None;
+        }
+        self.numbers.insert(part.dword, number);
+        self.dwords.resize_with(self.dwords.len().max(number + 1), Dword::default);
+        let dword = &mut self.dwords[number];
+        dword.word.value.resize(waves, 0);
+        dword.word.defined.clear();
+        dword.word.defined.resize(waves, u32::MAX);
+        dword.writers.clear();
+        dword.writers.resize(if lanes == 1 { 0 } else { waves }, [0; 4]);
+        let all_take_part = || match lanes {
+            1 => access.mask.iter().fold(1, |all, mask| all & mask) != 0,
+            _ => access.mask[run.lane..].iter().step_by(lanes).all(|&mask| mask != 0),
+        };
+        if part.bits != u32::MAX || run.waves.len() != waves || !all_take_part() {
+            memory(part.dword, &mut dword.word.value);
+        }
+        Some((dword, true))
+    }
+}
+
+#[inline(always)]
+fn overwrite(value: &mut u32, defined: &mut u32, bits: u32, new: u32, undefined: u32) {
+    *value = *value & !bits | new & bits;
+    *defined = *defined & !bits | !undefined & bits;
+}

@@ -1,0 +1,119 @@
+//! Turning a graph into steps: dropping what nothing needs, and reusing slots so that a batch stays in cache.
+
+use ruint::aliases::U256;
+
+use super::graph::{Node, Op};
+use super::storage::{Class, Slot};
+use crate::error::{Error, Result};
+
+/// The most memory that one evaluator's columns may take.
+const MAX_STORAGE_BYTES: usize = 64 << 20;
+const MAX_INPUTS: usize = 6;
+
+#[derive(Debug)]
+pub(super) struct Step {
+    pub(super) op: Op,
+    pub(super) bits: u32,
+    /// Never one of the inputs.
+    pub(super) output: Slot,
+    pub(super) inputs: [Slot; MAX_INPUTS],
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Program {
+    pub(super) steps: Vec<Step>,
+    pub(super) constants: Vec<(Slot, U256)>,
+    pub(super) variables: Vec<Slot>,
+    /// How many of each class.
+    pub(super) slots: [u32; 4],
+}
+
+/// Which nodes have an effect, or feed one. An assignment counts only if its variable does.
+fn needed(nodes: &[Node]) -> Vec<bool> {
+    let mut assignments = vec![Vec::new(); nodes.len()];
+    let mut pending = Vec::new();
+    for (number, node) in nodes.iter().enumerate() {
+        match node.op {
+            Op::Assign => assignments[node.inputs[0]].push(number),
+            _ if node.bits == 0 => pending.push(number),
+            _ => {}
+        }
+    }
+    let mut needed = vec![false; nodes.len()];
+    while let Some(number) = pending.pop() {
+        if !std::mem::replace(&mut needed[number], true) {
+            pending.extend(nodes[number].inputs.iter().chain(&assignments[number]));
+        }
+    }
+    needed
+}
+
+/// For each node, the nodes that nothing reads after it. What a loop reads from before it lives to its end.
+fn deaths(nodes: &[Node], needed: &[bool]) -> Vec<Vec<usize>> {
+    let mut is_placed = vec![false; nodes.len()];
+    let mut loop_ends = Vec::new();
+    let mut loop_starts = vec![0; nodes.len()];
+    let mut open = Vec::new();
+    for (number, node) in nodes.iter().enumerate() {
+        match node.op {
+            Op::LoopStart => open.push(number),
+            Op::Repeat => loop_starts[number] = open.pop().unwrap_or(0),
+            _ => {}
+        }
+    }
+    let mut deaths = vec![Vec::new(); nodes.len()];
+    for (number, node) in nodes.iter().enumerate().rev().filter(|&(number, _)| needed[number]) {
+        match node.op {
+            Op::Repeat => loop_ends.push(number),
+            Op::LoopStart => _ = loop_ends.pop(),
+            _ => {}
+        }
+        for &input in &node.inputs {
+            let is_permanent = matches!(nodes[input].op, Op::Constant(_) | Op::Variable);
+            if !is_permanent && !std::mem::replace(&mut is_placed[input], true) {
+                let outermost = loop_ends.iter().find(|&&end| loop_starts[end] > input);
+                deaths[*outermost.unwrap_or(&number)].push(input);
+            }
+        }
+    }
+    deaths
+}
+
+impl Program {
+    pub(crate) fn new(nodes: &[Node]) -> Result<Self> {
+        let needed = needed(nodes);
+        let deaths = deaths(nodes, &needed);
+        let mut program = Self::default();
+        let mut slots = vec![Slot::default(); nodes.len()];
+        let mut free: [Vec<Slot>; 4] = Default::default();
+        let mut bytes = 0;
+        for (number, node) in nodes.iter().enumerate().filter(|&(number, _)| needed[number]) {
+            if node.bits > 0 {
+                let class = Class::of(node.bits);
+                let is_permanent = matches!(node.op, Op::Constant(_) | Op::Variable);
+                let reused = if is_permanent { None } else { free[class as usize].pop() };
+                slots[number] = reused.unwrap_or_else(|| {
+                    bytes += class.bytes();
+                    program.slots[class as usize] += 1;
+                    Slot { class, index: program.slots[class as usize] - 1 }
+                });
+            }
+            let output = slots[number];
+            match node.op {
+                Op::Constant(value) => program.constants.push((output, value)),
+                Op::Variable => program.variables.push(output),
+                op => {
+                    let inputs = std::array::from_fn(|i| node.inputs.get(i).map_or(output, |&input| slots[input]));
+                    program.steps.push(Step { op, bits: node.bits, output, inputs });
+                }
+            }
+            for &dead in &deaths[number] {
+                free[slots[dead].class as usize].push(slots[dead]);
+            }
+        }
+        if bytes > MAX_STORAGE_BYTES {
+            return Err(Error::unsupported("the function has too many values at once to evaluate"));
+        }
+        Ok(program)
+    }
+}

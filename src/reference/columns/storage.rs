@@ -1,0 +1,140 @@
+//! Where columns are kept while a program runs.
+
+use ruint::aliases::U256;
+
+use super::number::Number;
+
+/// The most elements that a batch may have.
+pub(super) const MAX_ELEMENTS: usize = 1024;
+const CACHE_LINE: usize = 64;
+
+/// The machine word that holds a width.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) enum Class {
+    #[default]
+    U32,
+    U64,
+    U128,
+    U256,
+}
+
+impl Class {
+    pub(super) fn of(bits: u32) -> Self {
+        match bits {
+            ..=32 => Self::U32,
+            33..=64 => Self::U64,
+            65..=128 => Self::U128,
+            _ => Self::U256,
+        }
+    }
+
+    /// The size of a column.
+    pub(super) fn bytes(self) -> usize {
+        (4 << self as usize) * MAX_ELEMENTS
+    }
+}
+
+/// Evaluates `$body` with `$word` naming the type of `$class`.
+macro_rules! with_word {
+    ($class:expr, $word:ident => $body:expr) => {
+        with_word!($class, $word, $body, U32 u32, U64 u64, U128 u128, U256 ruint::aliases::U256)
+    };
+    ($class:expr, $word:ident, $body:expr, $($name:ident $ty:ty),*) => {
+        match $class {
+            $(Class::$name => {
+                type $word = $ty;
+                $body
+            })*
+        }
+    };
+}
+pub(super) use with_word;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Slot {
+    pub(super) class: Class,
+    pub(super) index: u32,
+}
+
+/// A column that starts on a cache line, so that no SIMD access straddles two.
+#[derive(Default)]
+pub(super) struct Buffer<T> {
+    words: Vec<T>,
+    start: usize,
+}
+
+impl<T: Number> Buffer<T> {
+    pub(super) fn new() -> Self {
+        let slack = CACHE_LINE / size_of::<T>();
+        let words = vec![T::zero(); MAX_ELEMENTS + slack];
+        Self { start: words.as_ptr().align_offset(CACHE_LINE).min(slack), words }
+    }
+
+    #[inline(always)]
+    pub(super) fn first(&self, count: usize) -> &[T] {
+        &self.words[self.start..][..count]
+    }
+
+    #[inline(always)]
+    pub(super) fn first_mut(&mut self, count: usize) -> &mut [T] {
+        &mut self.words[self.start..][..count]
+    }
+}
+
+/// All of an evaluator's columns.
+pub(super) struct Storage {
+    /// The number of elements in the batch.
+    pub(super) count: usize,
+    banks: Banks,
+}
+
+pub(super) type Banks = (Vec<Buffer<u32>>, Vec<Buffer<u64>>, Vec<Buffer<u128>>, Vec<Buffer<U256>>);
+
+/// A word that has a bank of columns.
+pub(super) trait Stored: Number {
+    fn bank(banks: &Banks) -> &[Buffer<Self>];
+    fn bank_mut(banks: &mut Banks) -> &mut [Buffer<Self>];
+}
+
+macro_rules! stored {
+    ($($word:ty: $field:tt),*) => {$(
+        impl Stored for $word {
+            fn bank(banks: &Banks) -> &[Buffer<Self>] {
+                &banks.$field
+            }
+
+            fn bank_mut(banks: &mut Banks) -> &mut [Buffer<Self>] {
+                &mut banks.$field
+            }
+        }
+    )*};
+}
+
+stored!(u32: 0, u64: 1, u128: 2, U256: 3);
+
+impl Storage {
+    /// Makes this many slots of each class.
+    pub(super) fn new(slots: [u32; 4]) -> Self {
+        fn bank<T: Number>(count: u32) -> Vec<Buffer<T>> {
+            (0..count).map(|_| Buffer::new()).collect()
+        }
+        Self { count: MAX_ELEMENTS, banks: (bank(slots[0]), bank(slots[1]), bank(slots[2]), bank(slots[3])) }
+    }
+
+    #[inline(always)]
+    pub(super) fn get<T: Stored>(&self, slot: Slot) -> &[T] {
+        T::bank(&self.banks)[slot.index as usize].first(self.count)
+    }
+
+    /// Lets `fill` write one column while it reads the others.
+    #[inline(always)]
+    pub(super) fn write<T: Stored>(&mut self, slot: Slot, fill: impl FnOnce(&mut [T], &Self)) {
+        let mut buffer = std::mem::take(&mut T::bank_mut(&mut self.banks)[slot.index as usize]);
+        fill(buffer.first_mut(self.count), self);
+        T::bank_mut(&mut self.banks)[slot.index as usize] = buffer;
+    }
+
+    pub(super) fn fill(&mut self, slot: Slot, value: U256) {
+        with_word!(slot.class, T => self.write(slot, |out, _| out.fill(T::from_wide(value))));
+    }
+}

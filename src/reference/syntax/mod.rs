@@ -1,0 +1,215 @@
+//! LLVM IR, read from text and checked for types.
+
+mod attributes;
+mod constants;
+mod instructions;
+mod module;
+mod tokens;
+mod types;
+
+use std::ops::Range;
+
+use ruint::aliases::U256;
+use rustc_hash::FxHashMap;
+
+use super::operation::{Elementwise, Flags};
+use super::types::Type;
+use crate::error::Error;
+
+/// A file of LLVM IR.
+#[derive(Debug, Default)]
+pub(crate) struct Module {
+    pub(super) source: String,
+    triple: Option<String>,
+    functions: Vec<Function>,
+    function_numbers: FxHashMap<String, usize>,
+    pub(super) globals: FxHashMap<String, Global>,
+}
+
+impl Module {
+    /// The `target triple`, if the file has one.
+    pub(crate) fn triple(&self) -> Option<&str> {
+        self.triple.as_deref()
+    }
+
+    /// The functions that are defined, in order.
+    pub(crate) fn functions(&self) -> impl Iterator<Item = &Signature> {
+        self.functions.iter().map(|function| &function.signature)
+    }
+
+    pub(super) fn function(&self, name: &str) -> Option<&Function> {
+        self.function_numbers.get(name).map(|&number| &self.functions[number])
+    }
+}
+
+/// What a caller must know of a function.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Signature {
+    pub(crate) name: String,
+    /// Empty for the default, else such as `amdgpu_kernel`.
+    pub(crate) convention: String,
+    pub(crate) params: Vec<Param>,
+    pub(crate) result: Param,
+    /// Names and values, with groups resolved. `reqd_work_group_size` is among them, as `64,1,1`.
+    pub(crate) attributes: Vec<(String, String)>,
+}
+
+impl Signature {
+    /// The value of a function attribute, which is empty if it takes none.
+    pub(crate) fn attribute(&self, name: &str) -> Option<&str> {
+        self.attributes.iter().rfind(|(known, _)| known == name).map(|(_, value)| value.as_str())
+    }
+}
+
+/// A parameter or a result.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Param {
+    /// Without `%`.
+    pub(crate) name: String,
+    pub(crate) ty: Type,
+    pub(crate) inreg: bool,
+    pub(crate) signext: bool,
+    pub(crate) zeroext: bool,
+    pub(crate) align: Option<u64>,
+    /// `byref`, `byval` or `sret`, and the type pointed to.
+    pub(crate) by_pointer: Option<(String, Type)>,
+}
+
+/// An error and its bytes in the source. Finding the line takes a pass over the text,
+/// so that waits until the error is shown.
+#[derive(Clone, Debug)]
+pub(super) struct Fault {
+    pub(super) error: Error,
+    pub(super) span: Range<usize>,
+}
+
+impl Fault {
+    pub(super) fn locate(self, source: &str) -> Error {
+        self.error.at(source, self.span)
+    }
+}
+
+type Parsed<T> = Result<T, Fault>;
+
+/// A global variable.
+#[derive(Debug)]
+pub(super) struct Global {
+    /// Its content, if that is constant and known.
+    pub(super) content: Option<Operand>,
+}
+
+#[derive(Debug)]
+pub(super) struct Function {
+    pub(super) signature: Signature,
+    pub(super) span: Range<usize>,
+    pub(super) param_promises: Vec<Promises>,
+    pub(super) result_promises: Promises,
+    /// The body, or the first thing in it that is not modelled.
+    pub(super) body: Parsed<Body>,
+}
+
+#[derive(Debug)]
+pub(super) struct Body {
+    /// The entry block is first. Each ends with its one terminator.
+    pub(super) blocks: Vec<Vec<Instruction>>,
+    /// The number of local values. The parameters are first.
+    pub(super) locals: usize,
+}
+
+/// What attributes or metadata say of a value. To break one makes it poison.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Promises {
+    /// An undefined value is undefined behaviour.
+    pub(super) noundef: bool,
+    pub(super) nonnull: bool,
+    pub(super) align: Option<u64>,
+    /// Half-open ranges that may wrap. The value is in one of them, if there are any.
+    pub(super) ranges: Vec<(U256, U256)>,
+    /// The float classes that the value is not in, as `llvm.is.fpclass` numbers them.
+    pub(super) excluded_classes: u32,
+}
+
+#[derive(Debug)]
+pub(super) struct Instruction {
+    pub(super) result: Option<usize>,
+    pub(super) operation: Operation,
+    pub(super) span: Range<usize>,
+}
+
+/// The right-hand side of an instruction, or a constant expression.
+#[derive(Debug)]
+pub(super) struct Operation {
+    pub(super) opcode: Opcode,
+    pub(super) flags: Flags,
+    pub(super) operands: Vec<Operand>,
+    pub(super) ty: Type,
+    pub(super) promises: Promises,
+}
+
+#[derive(Debug)]
+pub(super) enum Opcode {
+    Elementwise(Elementwise),
+    Bitcast,
+    ExtractElement,
+    InsertElement,
+    Shuffle,
+    /// Takes the leaves from this one on.
+    ExtractValue(usize),
+    /// Replaces the leaves from this one on.
+    InsertValue(usize),
+    Alloca(Type),
+    Load {
+        align: u64,
+    },
+    Store {
+        align: u64,
+    },
+    /// `getelementptr`, with the type that the first index steps over.
+    Offset(Type),
+    Call {
+        callee: String,
+        promises: Vec<Promises>,
+    },
+    /// Inline assembly that has no instructions.
+    Asm(String),
+    /// The block that each operand comes from.
+    Phi(Vec<usize>),
+    /// `br` or `switch`: goes to `targets[n]` if operand 0 equals operand n, and else to `targets[0]`.
+    Branch {
+        targets: Vec<usize>,
+    },
+    Return,
+    Unreachable,
+}
+
+#[derive(Debug)]
+pub(super) struct Operand {
+    pub(super) ty: Type,
+    pub(super) value: Value,
+}
+
+#[derive(Debug)]
+pub(super) enum Value {
+    Local(usize),
+    Global(String),
+    /// Every leaf has these bits.
+    Bits(U256),
+    Undef,
+    Poison,
+    Aggregate(Vec<Operand>),
+    Splat(Box<Operand>),
+    Expression(Box<Operation>),
+    /// A metadata argument, with its text if it is a string.
+    Metadata(String),
+}
+
+impl Operand {
+    /// The value of an integer literal that fits in 64 bits.
+    pub(super) fn literal(&self) -> Option<u64> {
+        match &self.value {
+            Value::Bits(bits) if self.ty.is_integer() => bits.try_into().ok(),
+            Value::Splat(element) => element.literal(),
+            _ => None,
+        }
+    }
+}
