@@ -60,7 +60,7 @@ impl Instruction {
 /// Which of two ways to write the same instruction was used. It changes no result, so all spellings are equal.
 #[derive(Clone, Copy, Debug, Default, Eq)]
 pub enum Spelling {
-    /// The target's usual one.
+    /// As a disassembler writes it.
     #[default]
     Usual,
     /// An immediate as a negative number.
@@ -73,6 +73,8 @@ pub enum Spelling {
     Whole,
     /// A scalar load's absent offset register as `null`.
     NullOffset,
+    /// The same, followed by `offset:`.
+    NullAndOffset,
     /// A scalar load's immediate in its longer form: `offset:0` after a register, or GFX7's literal.
     LongOffset,
 }

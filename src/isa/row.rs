@@ -342,8 +342,8 @@ bitflags! {
         const SHORT_ONLY = 1 << 2;
         /// The sources take `neg` and `abs` although they are not floats.
         const SIGN_MODIFIERS = 1 << 3;
-        /// The clamp bit exists although the types do not call for it.
-        const CLAMP = 1 << 4;
+        /// `op_sel` is not printed beside the halves.
+ const SILENT_OP_SEL = 1 << 4;
         /// The clamp bit does not exist although the types call for it.
         const NO_CLAMP = 1 << 5;
         /// The output multiplier exists although the result is not one float.
@@ -351,7 +351,7 @@ bitflags! {
         /// There is no `op_sel`, unless halves are written as such.
         const NO_OP_SEL = 1 << 7;
         /// The last source is 32 bits wide in text, unless it is written as a half.
-        const WIDE_SHIFT = 1 << 8;
+        const WIDE_LAST = 1 << 8;
         /// The constant bus carries one value even from GFX10 on.
         const NARROW_BUS = 1 << 9;
         /// The first source is an accumulation register.

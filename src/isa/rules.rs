@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use super::format::Format;
 use super::slots::{DST_BIT, Kinds, Operands, Slot};
 use super::{
-    Action, BufferMode, Dual, Encoding, Instruction, Modifiers, Operand, Row, ScalarMemory, Sgpr, Special, Traits,
-    Type, Vector, VectorMemory,
+    Action, BufferMode, Dual, Encoding, Instruction, Modifiers, Operand, Row, Scalar, ScalarMemory, Sgpr, Special,
+    Traits, Type, Vector, VectorMemory,
 };
 use crate::target::Generation::*;
 use crate::target::{Features, Target};
@@ -68,7 +68,7 @@ fn require(holds: bool, problem: &'static str) -> Checked {
 /// Finds the first rule that `instruction` breaks.
 pub(super) fn check(instruction: &Instruction, target: Target) -> Checked {
     match instruction {
-        Instruction::Scalar(scalar) => operands(*scalar, 0, target).map(drop),
+        Instruction::Scalar(scalar) => self::scalar(scalar, target),
         Instruction::ScalarMemory(memory) => scalar_memory(memory, target),
         Instruction::Vector(vector) => self::vector(vector, target),
         Instruction::Dual(dual) => self::dual(dual, target),
@@ -155,11 +155,21 @@ fn unsigned(bits: u32) -> RangeInclusive<i32> {
     0..=(1 << bits) - 1
 }
 
+fn scalar(scalar: &Scalar, target: Target) -> Checked {
+    operands(*scalar, 0, target)?;
+    let adds_register = matches!(scalar.src[0], Operand::Sgpr(register) if register != Sgpr::NULL);
+    if adds_register && target.generation() >= Gfx11 && matches!(scalar.op.row().action, Action::Wait(_)) {
+        return Err(Fault::Operand(0, "must be `null` from GFX11 on"));
+    }
+    Ok(())
+}
+
 fn scalar_memory(memory: &ScalarMemory, target: Target) -> Checked {
     operands(*memory, 0, target)?;
     let generation = target.generation();
     let both = memory.soffset != Operand::None && memory.offset != 0;
     require(!both || generation >= Gfx9, "a register and an immediate offset together need GFX9")?;
+    require(memory.base != Operand::Sgpr(Sgpr::NULL), "`null` cannot be an address")?;
     let buffer = memory.base_dwords() == 4;
     let range = match generation {
         Gfx6 => unsigned(8),
@@ -176,6 +186,9 @@ fn vector_memory(memory: &VectorMemory, target: Target) -> Checked {
     operands(*memory, 0, target)?;
     let generation = target.generation();
     let format = memory.op.row().format;
+    if memory.op.row().transfer().is_none() && memory.policy != 0 {
+        require(generation >= Gfx12 || target.has(Features::GFX940), "the instruction takes no cache policy")?;
+    }
     if memory.mode.contains(BufferMode::ADDR64) {
         require(generation <= Gfx7, "`addr64` ends with GFX7")?;
         require(memory.mode == BufferMode::ADDR64, "`addr64` excludes `offen` and `idxen`")?;
@@ -274,9 +287,9 @@ impl Row {
     }
 
     fn has_clamp(&self, target: Target) -> bool {
-        let asked = self.saturates() || self.is(Traits::CLAMP) || self.src[0].holds_floats();
-        let vop3p = self.format == Format::Vop3p && self.has_op_sel(target);
-        !self.is(Traits::NO_CLAMP) && (self.dst.holds_floats() || vop3p || asked && target.generation() >= Gfx8)
+        let asked = self.saturates() || self.src[0].holds_floats();
+        let selects = self.has_op_sel(target) && self.action != Action::BitOp3;
+        !self.is(Traits::NO_CLAMP) && (self.dst.holds_floats() || selects || asked && target.generation() >= Gfx8)
     }
 
     fn has_omod(&self) -> bool {
@@ -377,7 +390,8 @@ fn dual(dual: &Dual, target: Target) -> Checked {
 
     let mut bus = ConstantBus::new(2);
     if x.op.row().src[2] == Type::Mask || y.op.row().src[2] == Type::Mask {
-        bus.carry(Operand::Sgpr(Sgpr::VCC), 1, 0)?;
+        // It takes a place even where `vcc_lo` is also named.
+        bus.carry(Operand::Sgpr(Sgpr::VCC), 2, 0)?;
     }
     bus.carry_sources(x, 0, target)?;
     bus.carry_sources(y, second, target)?;

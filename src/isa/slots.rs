@@ -97,11 +97,19 @@ impl Operands for Scalar {
             let kinds = match row.format {
                 _ if row.constant == Some(i as u8) => Kinds::LITERAL,
                 Format::Sopk => Kinds::ANY_SGPR,
-                _ if i == 0 && row.is(Traits::REGISTER_SOURCE) => Kinds::ANY_SGPR | Kinds::SPECIAL,
+                _ if i == 0 && row.is(Traits::REGISTER_SOURCE) => {
+                    Kinds::ANY_SGPR | Kinds::SPECIAL.when(row.src[0] == Type::B32)
+                }
                 _ if row.is(Traits::M0_SOURCE) => Kinds::M0 | Kinds::INLINE,
                 _ => Kinds::SCALAR | Kinds::LITERAL.when(!row.is(Traits::NO_LITERAL)),
             };
-            visit(Slot::typed(row.src[i], kinds, 1 << i, target), &mut self.src[i])?;
+            // LLVM's assembler reads these halves as integers.
+            let ty = match (row.format, row.src[i]) {
+                (Format::Sop1, Type::F16) => Type::B32,
+                (Format::Sopc, Type::F16) => Type::B16,
+                (_, ty) => ty,
+            };
+            visit(Slot::typed(ty, kinds, 1 << i, target), &mut self.src[i])?;
         }
         Ok(())
     }
@@ -188,7 +196,7 @@ impl Vector {
         match (row.action, i) {
             _ if row.constant == Some(i as u8) => Kinds::LITERAL,
             _ if row.src[i] == Type::Mask && self.encoding != Encoding::E64 => Kinds::VCC,
-            _ if row.src[i] == Type::Mask => Kinds::PLAIN_SGPR | Kinds::SPECIAL,
+            _ if row.src[i] == Type::Mask => Kinds::ANY_SGPR | Kinds::SPECIAL,
             _ if row.is(Traits::AGPR_SOURCE) => Kinds::AGPR,
             (Action::ReadFirstLane | Action::ReadLane, 0) => Kinds::VGPR | lds_direct,
             (Action::ReadLane | Action::WriteLane, 1) => Kinds::SCALAR,
@@ -226,7 +234,7 @@ impl Operands for Vector {
         for i in 0..row.sources() {
             let ty = match row.src[i] {
                 _ if row.is_mix() => Type::F16,
-                _ if row.is(Traits::WIDE_SHIFT) => Type::B32,
+                Type::B16 if row.is(Traits::WIDE_LAST) => Type::B32,
                 ty => ty,
             };
             visit(Slot::typed(ty, self.source_kinds(i, target), 1 << i, target), &mut self.src[i])?;
@@ -301,7 +309,8 @@ impl Operands for VectorMemory {
             visit(data, &mut self.data)?;
         }
         if let dwords @ 1.. = self.base_dwords() {
-            visit(Slot::registers(dwords, Kinds::ANY_SGPR | Kinds::OFF.when(!buffer)), &mut self.base)?;
+            let registers = if dwords == 1 { Kinds::ANY_SGPR } else { Kinds::PLAIN_SGPR };
+            visit(Slot::registers(dwords, registers | Kinds::OFF.when(!buffer)), &mut self.base)?;
         }
         if buffer {
             let kinds = if target.generation() >= Gfx12 { Kinds::ANY_SGPR } else { Kinds::SCALAR };

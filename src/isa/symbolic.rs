@@ -274,7 +274,6 @@ const GLC: u16 = 1;
 const SLC: u16 = 2;
 const DLC: u16 = 4;
 const SCC: u16 = 16;
-const NV: u16 = 32;
 
 /// GFX12's temporal hint, in the IR.
 pub(super) const TEMPORAL_HINT: Field = Field(0x07);
@@ -296,12 +295,11 @@ pub(super) fn temporal_hints(store: bool, policy: u16) -> (&'static str, &'stati
 pub(super) fn policies(format: Format, target: Target) -> &'static [Policy] {
     let (gfx90a, gfx940) = (target.has(Features::GFX90A), target.has(Features::GFX940));
     match (format, target.generation()) {
-        (Format::Smem, Gfx6 | Gfx7) => &[],
+        (Format::Smem, Gfx6 | Gfx7) | (_, Gfx12) => &[],
         (Format::Smem, Gfx8 | Gfx9) => &[Policy("glc", GLC, 16)],
         (Format::Smem, Gfx10) => &[Policy("glc", GLC, 16), Policy("dlc", DLC, 14)],
         (Format::Smem, Gfx11) => &[Policy("glc", GLC, 14), Policy("dlc", DLC, 13)],
-        (Format::Smem, Gfx12) => &[Policy("nv", NV, 20)],
-        (_, Gfx12) => &[Policy("nv", NV, 7)],
+
         (Format::Mubuf, Gfx6 | Gfx7) => &[Policy("glc", GLC, 14), Policy("slc", SLC, 54)],
         (Format::Mubuf, _) if gfx940 => &[Policy("sc0", GLC, 14), Policy("nt", SLC, 17), Policy("sc1", SCC, 15)],
         (Format::Mubuf, _) if gfx90a => &[Policy("glc", GLC, 14), Policy("slc", SLC, 17), Policy("scc", SCC, 15)],

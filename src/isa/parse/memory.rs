@@ -114,7 +114,8 @@ impl Parser<'_> {
             (memory.offset, memory.spelling) = (offset, Spelling::LongOffset);
         }
         if memory.soffset == Operand::Sgpr(Sgpr::NULL) && generation >= Generation::Gfx10 {
-            (memory.soffset, memory.spelling) = (Operand::None, Spelling::NullOffset);
+            memory.soffset = Operand::None;
+            memory.spelling = if trailer.offset.is_some() { Spelling::NullAndOffset } else { Spelling::NullOffset };
         }
         Ok(Instruction::ScalarMemory(memory))
     }

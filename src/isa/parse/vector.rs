@@ -41,7 +41,7 @@ impl Parser<'_> {
         if suffix == Suffix::Dpp {
             return if has_dpp { Ok(UNMODELLED) } else { Err(self.cursor.refuse(0, "needs GFX8, as all DPP does")) };
         }
-        let may_imply = self.vector_operands(row, suffix)?;
+        let implies_vcc = self.vector_operands(row, suffix)?;
         if !self.cursor.is_done() && has_dpp {
             let mut words = self.cursor.text[self.cursor.at..].split([' ', '\t', ',']);
             if words.any(|word| DPP_MODIFIERS.iter().any(|name| strip_prefix(word, name).is_some())) {
@@ -50,43 +50,10 @@ impl Parser<'_> {
         }
         let mut vector = Vector::blank(op, Encoding::E64, target);
         let seen = self.vector_modifiers(&mut vector)?;
-        let needed = (seen != 0).then_some(if seen & SDWA_MODIFIERS == 0 { Encoding::E64 } else { Encoding::Sdwa });
         self.fit_vector(&mut vector)?;
-
-        let asked = match suffix {
-            // An instruction with one encoding takes either suffix.
-            Suffix::Encoding(Encoding::E32)
-                if !row.has_encoding(Encoding::E32, target) && row.format == Format::Vop3p =>
-            {
-                None
-            }
-            Suffix::Encoding(encoding) => Some(encoding),
-            _ => None,
-        };
-        if let (Some(asked), Some(needed)) = (asked, needed)
-            && asked != needed
-            && (asked, needed) != (Encoding::Sdwa, Encoding::E64)
-        {
-            return Err(self
-                .cursor
-                .error(0..self.cursor.end, "the modifiers do not suit the encoding that the suffix names"));
-        }
-        let sext = self.operands.items().iter().any(|written| written.sext);
-        let in_encoding = |encoding| Instruction::Vector(Vector { encoding, ..vector });
-        vector.encoding = asked.or(sext.then_some(Encoding::Sdwa)).or(needed).unwrap_or_else(|| {
-            let only_short = may_imply || !row.has_encoding(Encoding::E64, target);
-            if only_short || rules::check(&in_encoding(Encoding::E32), target).is_ok() {
-                Encoding::E32
-            } else {
-                Encoding::E64
-            }
-        });
-        if vector.encoding == Encoding::Sdwa {
-            if row.dst != Type::None && seen & DST_UNUSED == 0 {
-                vector.modifiers.dst_unused = Unused::Preserve;
-            }
-        } else if sext {
-            return Err(self.cursor.error(0..self.cursor.end, "only SDWA takes `sext`"));
+        vector.encoding = self.encoding(&vector, suffix, seen, implies_vcc)?;
+        if vector.encoding == Encoding::Sdwa && row.dst != Type::None && seen & DST_UNUSED == 0 {
+            vector.modifiers.dst_unused = Unused::Preserve;
         }
         let instruction = self.checked(Instruction::Vector(vector))?;
         Ok(if vector.is_modelled() {
@@ -94,6 +61,27 @@ impl Parser<'_> {
         } else {
             Instruction::Unmodelled { size: instruction.size(target) as u8 }
         })
+    }
+
+    /// The encoding that the suffix names, or else the shortest that can hold the instruction.
+    fn encoding(&self, vector: &Vector, suffix: Suffix, seen: u16, implies_vcc: bool) -> Result<Encoding> {
+        let (row, target) = (vector.op.row(), self.target);
+        let needs_sdwa = seen & SDWA_MODIFIERS != 0 || self.operands.items().iter().any(|written| written.sext);
+        let refuse = |problem| Err(self.cursor.error(0..self.cursor.end, problem));
+        let holds = |encoding| rules::check(&Instruction::Vector(Vector { encoding, ..*vector }), target).is_ok();
+        let usual = if row.has_encoding(Encoding::E64, target) { Encoding::E64 } else { Encoding::E32 };
+        match suffix {
+            Suffix::Encoding(Encoding::E32 | Encoding::E64) if needs_sdwa => refuse("these modifiers are only SDWA's"),
+            // LLVM counts these as 32-bit instructions even where they have only the long form.
+            Suffix::Encoding(Encoding::E32) if row.is(Traits::SHORT_ONLY) => Ok(usual),
+            Suffix::Encoding(Encoding::E64) if row.is(Traits::SHORT_ONLY) => refuse("the instruction takes no `_e64`"),
+            Suffix::Encoding(encoding) => Ok(encoding),
+            _ if needs_sdwa => Ok(Encoding::Sdwa),
+            _ if implies_vcc => Ok(Encoding::E32),
+            _ if seen == 0 && holds(Encoding::E32) => Ok(Encoding::E32),
+            _ if vector.modifiers.clamp && !holds(usual) && holds(Encoding::Sdwa) => Ok(Encoding::Sdwa),
+            _ => Ok(usual),
+        }
     }
 
     /// Reads the operands. Says whether they leave out VCC, as those of a 32-bit encoding may.
@@ -153,11 +141,7 @@ impl Parser<'_> {
         modifiers.op_sel |= high;
         vector.modifiers = modifiers;
         vector.literal = self.operands.literal();
-        vector.spelling = match (halves, wholes) {
-            (1.., _) => Spelling::Halves,
-            (_, 1..) => Spelling::Whole,
-            _ => Spelling::Usual,
-        };
+        vector.spelling = if halves != 0 { Spelling::Halves } else { Spelling::Whole };
         Ok(())
     }
 
@@ -251,8 +235,13 @@ impl Parser<'_> {
         }
         let mut plain = buffer;
         plain[PREFIX.len() - 2] = b'v';
-        let op = table::by_name(&plain[PREFIX.len() - 2..length], self.target);
-        let Some(op) = op.filter(|op| op.row().dual.is_some() && self.target.generation() >= Generation::Gfx11) else {
+        let name = &plain[PREFIX.len() - 2..length];
+        let op = table::by_name(name, self.target);
+        let Some(op) = op.filter(|op| {
+            op.row().dual.is_some()
+                && self.target.generation() >= Generation::Gfx11
+                && op.name(self.target).as_bytes() == name
+        }) else {
             return self.require_real(&buffer[..length], start).map(|()| None);
         };
         let mut half = DualHalf::blank(op, self.target);

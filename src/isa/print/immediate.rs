@@ -8,7 +8,7 @@ use crate::target::Target;
 
 impl Printer {
     pub(super) fn immediate(&mut self, scalar: &Scalar) {
-        let (imm, target) = (scalar.imm, self.target);
+        let (imm, target, decoded) = (scalar.imm, self.target, self.decoded);
         let written = if matches!(scalar.spelling, Spelling::Negative) { i32::from(imm as i16) } else { imm.into() };
         let line = self.separate();
         match scalar.op.row().immediate {
@@ -27,7 +27,7 @@ impl Printer {
                 let modes = symbolic::GPR_INDEX_MODES.iter().enumerate().filter(|(i, _)| imm >> i & 1 == 1);
                 line.text("gpr_idx(").list(modes, ",", |line, (_, name)| line.text(name)).text(")")
             }
-            Immediate::Version if matches!(scalar.spelling, Spelling::Usual) => line.version(imm, target),
+            Immediate::Version if decoded => line.version(imm, target),
             _ => line.hex(imm),
         };
     }

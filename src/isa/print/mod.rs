@@ -28,7 +28,7 @@ struct Shown(Instruction, Target);
 
 impl fmt::Display for Shown {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut printer = Printer { line: Line::new(), target: self.1, has_operand: false };
+        let mut printer = Printer { line: Line::new(), target: self.1, has_operand: false, decoded: false };
         match &self.0 {
             Instruction::Scalar(scalar) => printer.scalar(scalar),
             Instruction::ScalarMemory(memory) => printer.scalar_memory(memory),
@@ -45,6 +45,8 @@ struct Printer {
     line: Line,
     target: Target,
     has_operand: bool,
+    /// Whether to write as the disassembler does, where the assembler echoes its input.
+    decoded: bool,
 }
 
 impl Printer {
@@ -85,6 +87,9 @@ impl Printer {
                 .text("src_")
                 .text(SPECIALS.iter().find(|entry| entry.0 == special).map_or("", |entry| entry.1)),
             Operand::Int(value) => self.line.decimal(value),
+            Operand::Float(_) if self.decoded && slot.ty == Type::B16 => {
+                self.line.hex(operand.constant(Type::F16, 0, self.target).unwrap_or(0) as u32)
+            }
             Operand::Float(index) => self.line.text(float_text(index, slot.ty, self.target)),
             Operand::Literal => {
                 let forced =
@@ -104,6 +109,7 @@ impl Printer {
 
     fn scalar(&mut self, scalar: &Scalar) {
         let row = scalar.op.row();
+        self.decoded = matches!(scalar.spelling, Spelling::Usual);
         self.line.text(scalar.op.name(self.target));
         if row.action == Action::SetReg {
             self.immediate(scalar);
@@ -145,8 +151,8 @@ impl Printer {
         if row.transfer().is_none() {
             return;
         }
-        let null = matches!(memory.spelling, Spelling::NullOffset);
-        let long = generation == Generation::Gfx9 && matches!(memory.spelling, Spelling::LongOffset);
+        let null = matches!(memory.spelling, Spelling::NullOffset | Spelling::NullAndOffset);
+        let long = matches!(memory.spelling, Spelling::LongOffset | Spelling::NullAndOffset);
         self.line.text_if(null, ", null");
         let lead = match memory.soffset {
             Operand::None if !null => Some(", "),
@@ -200,11 +206,12 @@ impl Printer {
         let (row, target, modifiers) = (vector.op.row(), self.target, &vector.modifiers);
         let has_both = row.has_encoding(Encoding::E32, target) && row.has_encoding(Encoding::E64, target);
         self.line.text(vector.op.name(target)).text(match vector.encoding {
-            Encoding::Sdwa => "_sdwa",
+            Encoding::Sdwa if row.format != Format::Vopc || target.generation() > Generation::Gfx8 => "_sdwa",
             Encoding::E32 if has_both && row.sources() > 0 => "_e32",
             Encoding::E64 if has_both && row.sources() > 0 => "_e64",
             _ => "",
         });
+        self.decoded = matches!(vector.spelling, Spelling::Usual);
         let halves = self.halves(vector);
         let signs_in_lists = row.format == Format::Vop3p && !row.is_mix();
         vector.for_each(target, |slot, operand| {
@@ -253,7 +260,7 @@ impl Printer {
                 self.bit_list(" neg_lo:[", modifiers.neg, 0, sources);
                 self.bit_list(" neg_hi:[", modifiers.abs, 0, sources);
             }
-        } else {
+        } else if !row.is(Traits::SILENT_OP_SEL) {
             let listed = modifiers.op_sel & !DST_BIT | u8::from(modifiers.op_sel & DST_BIT != 0) << sources;
             self.bit_list(" op_sel:[", listed, 0, sources + usize::from(row.dst != Type::None));
         }

@@ -128,8 +128,9 @@ const ALWAYS_F32: Row = vector("v_cmp_tru_f32", FIRST_F32, F32, CmpF32, 15);
 const ALWAYS_F16: Row = vector("v_cmp_tru_f16", FIRST_F16, F16, CmpF16, 15);
 const CLASS_F32: Row =
     row(Vopc, "v_cmp_class_f32", [136, 16, 136, 126, 126], VOID, [F32, B32], calls(ClassF32)).with(Traits::NO_CLAMP);
-const CLASS_F16: Row =
-    row(Vopc, "v_cmp_class_f16", [NO, 20, 143, 125, 125], VOID, [F16, B16], calls(ClassF16)).with(Traits::NO_CLAMP);
+const CLASS_F16: Row = row(Vopc, "v_cmp_class_f16", [NO, 20, 143, 125, 125], VOID, [F16, B16], calls(ClassF16))
+    .with(Traits::NO_CLAMP)
+    .with(Traits::WIDE_LAST);
 
 pub(super) const VECTOR: &[&[Row]] = &[
     vector_integers!("_i16", [NO, 160, 136, 48, 48], B16, CmpI16),

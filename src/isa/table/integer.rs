@@ -13,7 +13,7 @@ pub(super) const ROWS: &[Row] = &[
     row(Vop2, "v_cndmask_b32", [0, 0, 1, 1, 1], B32, [B32, B32, Mask], calls(Select32))
         .args(&[S1, S0, S2]).with(Traits::SIGN_MODIFIERS).dual(9),
     row(Vop3, "v_cndmask_b16", [NO, NO, NO, 605, 605], B16, [B16, B16, Mask], calls(Select32))
-        .args(&[S1, S0, S2]).with(Traits::SIGN_MODIFIERS).with(Traits::NO_OP_SEL),
+        .args(&[S1, S0, S2]).with(Traits::SIGN_MODIFIERS).with(Traits::NO_OP_SEL).with(Traits::SILENT_OP_SEL),
     row(Vop1, "v_swap_b32", [NO, 81, 101, 101, 101], B32, [B32], Action::Swap)
         .since(Gfx9).with(Traits::SHORT_ONLY).with(Traits::REGISTER_SOURCE),
     row(Vop1, "v_swap_b16", [NO, NO, NO, 102, 102], B16, [B16], Action::Swap)
@@ -171,9 +171,9 @@ pub(super) const ROWS: &[Row] = &[
         .args(REVERSED).with(Traits::NARROW_BUS),
     row(Vop3, "v_lshl_or_b32", [NO, 512, 879, 598, 598], B32, [B32; 3], calls(LshlOr)).since(Gfx9),
     row(Vop3, "v_alignbit_b32", [334, 462, 334, 534, 534], B32, [B32, B32, B16], calls(AlignBit))
-        .with(Traits::WIDE_SHIFT),
+        .with(Traits::WIDE_LAST),
     row(Vop3, "v_alignbyte_b32", [335, 463, 335, 535, 535], B32, [B32, B32, B16], calls(AlignByte))
-        .with(Traits::WIDE_SHIFT),
+        .with(Traits::WIDE_LAST),
 
     // Bit fields and counts.
     row(Vop3, "v_bfe_u32", [328, 456, 328, 528, 528], B32, [B32; 3], calls(BfeU32)),
@@ -243,8 +243,10 @@ pub(super) const PACKED: &[Row] = &[
         .sat(Dot8SatIu4).dot(Features::DOT).with(Traits::SIGN_MODIFIERS).alias(Gfx11, Gfx12, "v_dot8_i32_i4"),
     row(Vop2, "v_dot2c_i32_i16", [NO, 56, NO, NO, NO], B32, [B32; 2], calls(Dot2I16))
         .args(&[S0, S1, Dst]).sat(Dot2SatI16).dot(Features::DOT_ACCUMULATE),
-    row(Vop2, "v_dot4c_i32_i8", [NO, 57, 13, NO, NO], B32, [B32; 2], calls(Dot4I8))
+    row(Vop2, "v_dot4c_i32_i8", [NO, 57, NO, NO, NO], B32, [B32; 2], calls(Dot4I8))
         .args(&[S0, S1, Dst]).sat(Dot4SatI8).dot(Features::DOT_ACCUMULATE),
+    row(Vop2, "v_dot4c_i32_i8", [NO, NO, 13, NO, NO], B32, [B32; 2], calls(Dot4I8))
+        .args(&[S0, S1, Dst]).sat(Dot4SatI8).dot(Features::DOT_ACCUMULATE).with(Traits::SHORT_ONLY),
     row(Vop2, "v_dot8c_i32_i4", [NO, 58, NO, NO, NO], B32, [B32; 2], calls(Dot8I4))
         .args(&[S0, S1, Dst]).sat(Dot8SatI4).dot(Features::DOT_ACCUMULATE),
 ];
