@@ -1,6 +1,8 @@
 //! A cycle-level emulator of the AMD GCN/RDNA scalar unit.
 
+mod batch;
 mod error;
+mod program;
 mod reference;
 mod simd;
 mod target;
@@ -11,5 +13,10 @@ pub mod isa;
 pub mod timing;
 
 pub use error::{Error, ErrorKind, Location, Result};
+pub use program::{
+    Assembly, Finding, FindingKind, Item, LoadOptions, Outcome, Program, Reading, Session, Site, Source, SourceKind,
+    Step, Value, Verdict,
+};
 pub use simd::SimdLevel;
 pub use target::{Features, Generation, Target, WaveSize};
+pub use wave::Place;

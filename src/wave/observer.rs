@@ -18,3 +18,28 @@ impl Observer for () {
     #[inline(always)]
     fn ran(&mut self, _: Range<usize>, _: bool) {}
 }
+
+impl<O: Observer> Observer for Option<O> {
+    #[inline(always)]
+    fn ran(&mut self, stretch: Range<usize>, jumped: bool) {
+        if let Some(observer) = self {
+            observer.ran(stretch, jumped);
+        }
+    }
+
+    fn clock(&mut self, index: usize) -> Option<u64> {
+        self.as_mut()?.clock(index)
+    }
+}
+
+impl<A: Observer, B: Observer> Observer for (A, B) {
+    #[inline(always)]
+    fn ran(&mut self, stretch: Range<usize>, jumped: bool) {
+        self.0.ran(stretch.clone(), jumped);
+        self.1.ran(stretch, jumped);
+    }
+
+    fn clock(&mut self, index: usize) -> Option<u64> {
+        self.0.clock(index).or_else(|| self.1.clock(index))
+    }
+}

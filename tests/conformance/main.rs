@@ -1,3 +1,5 @@
 //! Tests against LLVM 22 and its public test files. They fail, never skip, without them.
 
+mod corpus;
 mod oracle;
+mod values;

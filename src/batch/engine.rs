@@ -1,0 +1,167 @@
+//! Runs micro-operations on a batch, and steers its paths.
+
+use super::state::State;
+use super::value::Value;
+use crate::alu::{FloatEnv, Func, Mode};
+use crate::wave::micro::{Alu, Micro, OUTSIDE, Pair, Word};
+use crate::wave::{Cell, HwregBank, address};
+
+/// Nothing if only the interpreter can go on.
+pub(super) type Step = Option<()>;
+
+/// The `pc` of waves that have ended.
+const ENDED: usize = usize::MAX;
+
+/// What became of a batch.
+pub(crate) struct Finished<'p> {
+    /// The waves that ended, if any did. The others are for the interpreter to run.
+    pub ended: Option<State<'p>>,
+    /// How many micro-operations were dispatched.
+    pub work: u64,
+}
+
+/// Runs every wave of `start`. Waves still going after `max_steps` dispatched instructions are abandoned.
+pub(crate) fn run(start: State<'_>, max_steps: u64) -> Finished<'_> {
+    let plan = start.plan;
+    let mut finished = Finished { ended: None, work: 0 };
+    let mut waiting = vec![start];
+    let mut steps_left = max_steps;
+    while let Some(next) = (0..waiting.len()).min_by_key(|&path| plan.order(waiting[path].pc)) {
+        let mut state = waiting.swap_remove(next);
+        if state.advance(&mut waiting, &mut steps_left, &mut finished.work).is_none() {
+            continue;
+        }
+        let met = if state.pc == ENDED {
+            finished.ended.as_mut()
+        } else {
+            waiting.iter_mut().find(|other| other.pc == state.pc)
+        };
+        match met {
+            Some(other) => other.absorb(state),
+            None if state.pc == ENDED => finished.ended = Some(state),
+            None => waiting.push(state),
+        }
+    }
+    finished
+}
+
+impl<'p> State<'p> {
+    /// Runs until these waves end, branch while others wait, or come to where others wait.
+    fn advance(&mut self, waiting: &mut Vec<Self>, steps_left: &mut u64, work: &mut u64) -> Step {
+        self.check_mode()?;
+        while self.pc != ENDED {
+            *steps_left = steps_left.checked_sub(1)?;
+            let (index, steps) = (self.pc, self.plan.code.steps(self.pc));
+            *work += steps.len() as u64;
+            self.pc += 1;
+            for step in steps {
+                match *step {
+                    Micro::Alu(ref alu) => self.alu(alu)?,
+                    Micro::Unpack { dst, mask } => self.unpack(dst, mask),
+                    Micro::Pack { dst, flag } => self.pack(dst, flag),
+                    Micro::ReadLane { dst, src, lane } => self.read_lane(dst, src, lane)?,
+                    Micro::WriteLane { dst, src, lane } => self.write_lane(dst, src, lane)?,
+                    Micro::Memory(ref access) => self.access(access)?,
+                    // Only the last step of an instruction can let some waves go on.
+                    Micro::Branch { test, if_zero, target }
+                        if target != OUTSIDE && std::ptr::eq(step, steps.last()?) =>
+                    {
+                        self.branch(index, test, if_zero, target as usize, waiting);
+                        return Some(());
+                    }
+                    Micro::Jump(address) => return self.jump(address),
+                    Micro::End | Micro::FunctionEnd => self.pc = ENDED,
+                    Micro::Branch { .. } | Micro::Rare(_) => return None,
+                }
+            }
+            if waiting.iter().any(|other| other.pc == self.pc) {
+                break;
+            }
+        }
+        Some(())
+    }
+
+    /// Gives up on modes that change what vector instructions mean.
+    fn check_mode(&mut self) -> Step {
+        let (mode, controls) = (self.read(Word::MODE), HwregBank(self.plan.code.target).vector_controls());
+        let set = if let Value::Const(mode) = mode {
+            Value::Const(mode & controls)
+        } else {
+            self.shape.compute(Func::And32, [&mode, &Value::Const(controls)])
+        };
+        (!self.shape.any(&set, &self.active)).then_some(())
+    }
+
+    fn float_env(&mut self) -> Option<FloatEnv> {
+        let mode = self.read(Word::MODE);
+        let mode = self.agreed(&mode)?;
+        let recorded = self.plan.needs_exceptions && HwregBank::records_exceptions(mode);
+        (!recorded).then(|| HwregBank(self.plan.code.target).float_env(mode))
+    }
+
+    fn alu(&mut self, alu: &Alu) -> Step {
+        let [low, high, flag] = alu.results;
+        if matches!(alu.func, Func::Mov32 | Func::Mov64) && flag == Word::NOWHERE {
+            let moved = [self.read(alu.args[0][0]), self.read(alu.args[0][1])];
+            [low, high].into_iter().zip(moved).for_each(|(dst, value)| self.write(dst, value));
+        } else {
+            let env = if alu.func.signature().float { self.float_env()? } else { FloatEnv::new(Mode::empty(), false) };
+            let mut constants = [Value::ZERO; 6];
+            let mut cells = [None; 6];
+            for (index, word) in alu.args.as_flattened().iter().enumerate() {
+                match *word {
+                    Word::Const(value) => constants[index] = Value::Const(value),
+                    Word::Scalar(slot) => self.touch(*cells[index].insert(Cell::Scalar(slot))),
+                    Word::Vector(slot) => self.touch(*cells[index].insert(Cell::Vector(slot))),
+                }
+            }
+            let arg = |index: usize| cells[index].and_then(|cell| self.peek(cell)).unwrap_or(&constants[index]);
+            let args = [[arg(0), arg(1)], [arg(2), arg(3)], [arg(4), arg(5)]];
+            let [low_value, high_value, flag_value] = self.shape.apply(alu.func, args, env, flag != Word::NOWHERE);
+            self.write(low, low_value);
+            self.write(high, high_value);
+            self.write(flag, flag_value);
+        }
+        if low == Word::MODE { self.check_mode() } else { Some(()) }
+    }
+
+    fn branch(&mut self, index: usize, test: Pair, if_zero: bool, target: usize, waiting: &mut Vec<Self>) {
+        let (shape, [low, high]) = (self.shape, test.map(|word| self.read(word)));
+        let zero = shape.is_zero(&if high.is(&Value::ZERO) { low } else { shape.compute(Func::Or32, [&low, &high]) });
+        let sides = [Func::And32, Func::AndNot32].map(|func| shape.compute(func, [&self.active, &zero]));
+        let [taken, not_taken] = if if_zero {
+            sides
+        } else {
+            let [a, b] = sides;
+            [b, a]
+        };
+        let (any_taken, any_not_taken) = (shape.any(&taken, &Value::ONES), shape.any(&not_taken, &Value::ONES));
+        if any_taken && any_not_taken {
+            let mut other = self.clone();
+            (other.active, other.pc, self.active) = (taken, target, not_taken);
+            other.note_edge(index, true);
+            match waiting.iter_mut().find(|waiting| waiting.pc == target) {
+                Some(waiting) => waiting.absorb(other),
+                None => waiting.push(other),
+            }
+        } else if any_taken {
+            self.pc = target;
+        }
+        self.note_edge(index, !any_not_taken);
+    }
+
+    fn note_edge(&mut self, index: usize, taken: bool) {
+        if let Some(branch) = self.plan.branches.get(&index) {
+            let edge = 2 * branch + usize::from(taken);
+            let word = &mut self.edges[edge / 32];
+            *word = self.shape.compute(Func::Or32, [word, &Value::Const(1 << (edge % 32))]);
+        }
+    }
+
+    fn jump(&mut self, address: Pair) -> Step {
+        let [low, high] = address.map(|word| self.read(word));
+        let address = u64::from(self.agreed(&high)?) << 32 | u64::from(self.agreed(&low)?);
+        self.pc = if address == address::RETURN { ENDED } else { self.plan.code.index_at(address)? };
+        Some(())
+    }
+}

@@ -1,0 +1,204 @@
+//! The registers and memory of the waves that are on one path.
+
+use rustc_hash::FxHashMap;
+
+use super::plan::Plan;
+use super::shape::Shape;
+use super::value::{Column, Value};
+use crate::alu::Func;
+use crate::wave::micro::{Word, scalar, vector};
+use crate::wave::{Cell, HwregBank, Junk, Wave};
+
+/// Some waves of a batch, all at the same instruction. Values mean nothing in the other waves.
+#[derive(Clone)]
+pub(crate) struct State<'p> {
+    pub(super) plan: &'p Plan<'p>,
+    pub shape: Shape,
+    pub(super) pc: usize,
+    /// All ones for each wave that is here.
+    pub active: Value,
+    /// Each wave's [`Junk`].
+    junk: Column,
+    /// Nothing stands for junk that has not been needed yet.
+    scalars: Vec<Option<Value>>,
+    vectors: Vec<Option<Value>>,
+    memory: FxHashMap<Cell, Value>,
+    /// The global dwords that any wave stored to, perhaps more than once each.
+    pub stored: Vec<u64>,
+    /// A bit for each way that each conditional branch has gone.
+    pub edges: Vec<Value>,
+    /// A flag for each lane that EXEC has on, once it has been worked out.
+    pub(super) exec: Option<Value>,
+}
+
+impl<'p> State<'p> {
+    /// The waves `active`, as [`Wave::new`] would make each from its word of `junk`.
+    pub fn new(plan: &'p Plan<'p>, shape: Shape, junk: Column, active: Value) -> Self {
+        let mut state = Self {
+            plan,
+            shape,
+            pc: plan.entry,
+            active,
+            junk,
+            scalars: vec![None; plan.scalar_slots],
+            vectors: vec![None; plan.vector_slots],
+            memory: FxHashMap::default(),
+            stored: Vec::new(),
+            edges: vec![Value::ZERO; plan.edge_words],
+            exec: None,
+        };
+        for (slot, value) in Wave::starting_scalars(plan.code) {
+            state.scalars[usize::from(slot)] = Some(Value::Const(value));
+        }
+        state
+    }
+
+    #[inline]
+    pub(super) fn peek(&self, cell: Cell) -> Option<&Value> {
+        match cell {
+            Cell::Scalar(slot) => self.scalars[usize::from(slot)].as_ref(),
+            Cell::Vector(slot) => self.vectors.get(usize::from(slot))?.as_ref(),
+            _ => self.memory.get(&cell),
+        }
+    }
+
+    #[inline]
+    pub(super) fn put(&mut self, cell: Cell, value: Value) {
+        match cell {
+            Cell::Scalar(slot) => {
+                if slot & !1 == scalar::EXEC {
+                    self.exec = None;
+                }
+                self.scalars[usize::from(slot)] = Some(value);
+            }
+            Cell::Vector(slot) => {
+                if self.vectors.len() <= usize::from(slot) {
+                    self.vectors.resize(usize::from(slot) + 1, None);
+                }
+                self.vectors[usize::from(slot)] = Some(value);
+            }
+            _ => _ = self.memory.insert(cell, value),
+        }
+    }
+
+    /// What a cell holds before anything sets it.
+    fn untouched(&self, cell: Cell) -> Value {
+        match cell {
+            Cell::Vector(slot @ ..vector::TEMPORARY) => {
+                return self.shape.by_lane(|lane| vector::lanes_below(slot, lane));
+            }
+            Cell::Global(address) if let Some(word) = self.plan.code.constants.dword(address) => {
+                return Value::Const(word);
+            }
+            _ => {}
+        }
+        let (junk_in, fills) = (Junk::of(cell), self.junk.words());
+        Value::Waves(Column::build(self.shape.wave_chunks(), |words| {
+            self.shape.simd.vectorize(
+                #[inline(always)]
+                || {
+                    for (word, fill) in words.iter_mut().zip(fills) {
+                        *word = junk_in(Junk(*fill));
+                    }
+                },
+            );
+        }))
+    }
+
+    /// Makes sure that [`Self::peek`] finds the cell.
+    #[inline]
+    pub(super) fn touch(&mut self, cell: Cell) {
+        if self.peek(cell).is_none() {
+            self.put(cell, self.untouched(cell));
+        }
+    }
+
+    /// The value of a cell, as [`Wave::cell`] gives it.
+    pub fn cell(&mut self, cell: Cell) -> Value {
+        self.touch(cell);
+        let value = self.peek(cell).unwrap_or(&Value::ZERO);
+        if cell == Cell::Scalar(scalar::SCC) {
+            self.shape.select(value, &Value::Const(1), &Value::ZERO)
+        } else {
+            value.clone()
+        }
+    }
+
+    /// Replaces the bits `mask` of a cell, as [`Wave::set_cell`] does.
+    pub fn set_cell(&mut self, cell: Cell, value: Value, mask: u32) {
+        let mask =
+            if let Cell::Scalar(slot) = cell { mask & HwregBank(self.plan.code.target).writable(slot) } else { mask };
+        let merged = self.inserted(cell, value, mask);
+        self.put(cell, merged);
+    }
+
+    /// A cell's value with the bits `mask` taken from `value`.
+    pub(super) fn inserted(&mut self, cell: Cell, value: Value, mask: u32) -> Value {
+        if mask == u32::MAX {
+            return value;
+        }
+        let old = self.cell(cell);
+        self.shape.compute(Func::Bfi, [&Value::Const(mask), &value, &old])
+    }
+
+    pub(super) fn read(&mut self, word: Word) -> Value {
+        match word {
+            Word::Const(value) => Value::Const(value),
+            Word::Scalar(slot) => self.raw(Cell::Scalar(slot)),
+            Word::Vector(slot) => self.raw(Cell::Vector(slot)),
+        }
+    }
+
+    fn raw(&mut self, cell: Cell) -> Value {
+        self.touch(cell);
+        self.peek(cell).cloned().unwrap_or(Value::ZERO)
+    }
+
+    /// Writes a result; a VGPR only in the active lanes.
+    #[inline]
+    pub(super) fn write(&mut self, word: Word, value: Value) {
+        match word {
+            Word::Const(_) => {}
+            Word::Scalar(slot) => self.put(Cell::Scalar(slot), value),
+            Word::Vector(slot @ ..vector::VGPR) => self.put(Cell::Vector(slot), value),
+            Word::Vector(slot) => self.write_active(Cell::Vector(slot), value),
+        }
+    }
+
+    pub(super) fn write_active(&mut self, cell: Cell, mut value: Value) {
+        if !matches!(self.exec, Some(Value::Const(u32::MAX))) {
+            let exec = self.exec_flags();
+            if !exec.is(&Value::ONES) {
+                let old = self.raw(cell);
+                value = self.shape.select(&exec, &value, &old);
+            }
+        }
+        self.put(cell, value);
+    }
+
+    /// Takes in the waves of `other`, which are at the same instruction.
+    pub(super) fn absorb(&mut self, mut other: Self) {
+        let vectors = self.vectors.len().max(other.vectors.len()) as u16;
+        let registers = (0..scalar::TEMPORARY).map(Cell::Scalar).chain((vector::VGPR..vectors).map(Cell::Vector));
+        let only_here = self.memory.keys().filter(|cell| !other.memory.contains_key(cell));
+        let memory: Vec<Cell> = other.memory.keys().chain(only_here).copied().collect();
+        for cell in registers.chain(memory) {
+            match (self.peek(cell), other.peek(cell)) {
+                (None, None) => {}
+                (Some(ours), Some(theirs)) if ours.is(theirs) => {}
+                _ => {
+                    let merged = self.shape.select(&other.active.clone(), &other.raw(cell), &self.raw(cell));
+                    self.put(cell, merged);
+                }
+            }
+        }
+        for (ours, theirs) in self.edges.iter_mut().zip(&other.edges) {
+            *ours = self.shape.select(&other.active, theirs, ours);
+        }
+        self.stored.append(&mut other.stored);
+        self.stored.sort_unstable();
+        self.stored.dedup();
+        self.active = self.shape.compute(Func::Or32, [&self.active, &other.active]);
+        self.exec = None;
+    }
+}

@@ -1,0 +1,107 @@
+//! What a register holds across a batch.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use crate::alu::{CHUNK, Chunk};
+
+thread_local! {
+    /// Free columns by the logarithm of their length. The last one freed is still in cache.
+    static FREE: RefCell<[Vec<Rc<[Chunk]>>; 12]> = const { RefCell::new([const { Vec::new() }; 12]) };
+}
+
+/// A shared run of words, a power of two chunks long.
+#[derive(Clone, Debug)]
+pub(crate) struct Column(Option<Rc<[Chunk]>>);
+
+impl Column {
+    /// A column of stale words, to be filled through [`Self::chunks_mut`].
+    #[inline]
+    pub fn new(chunks: usize) -> Self {
+        let reused = FREE.with_borrow_mut(|free| free[chunks.trailing_zeros() as usize].pop());
+        Self(Some(reused.unwrap_or_else(|| std::iter::repeat_n(Chunk::ZERO, chunks).collect())))
+    }
+
+    #[inline(always)]
+    pub fn build(chunks: usize, fill: impl FnOnce(&mut [u32])) -> Self {
+        let mut column = Self::new(chunks);
+        fill(bytemuck::cast_slice_mut(column.chunks_mut()));
+        column
+    }
+
+    /// A column that starts with `words`, and is zero after them.
+    pub fn from_words(words: &[u32]) -> Self {
+        Self::build(words.len().div_ceil(CHUNK), |all| {
+            let (start, rest) = all.split_at_mut(words.len());
+            start.copy_from_slice(words);
+            rest.fill(0);
+        })
+    }
+
+    #[inline(always)]
+    pub fn chunks(&self) -> &[Chunk] {
+        self.0.as_deref().unwrap_or_default()
+    }
+
+    #[inline(always)]
+    pub fn chunks_mut(&mut self) -> &mut [Chunk] {
+        self.0.as_mut().map(Rc::make_mut).unwrap_or_default()
+    }
+
+    #[inline(always)]
+    pub fn words(&self) -> &[u32] {
+        bytemuck::cast_slice(self.chunks())
+    }
+
+    pub fn is(&self, other: &Self) -> bool {
+        std::ptr::eq(self.chunks(), other.chunks())
+    }
+}
+
+impl Drop for Column {
+    #[inline]
+    fn drop(&mut self) {
+        if let Some(chunks) = self.0.take().filter(|chunks| Rc::strong_count(chunks) == 1) {
+            FREE.with_borrow_mut(|free| free[chunks.len().trailing_zeros() as usize].push(chunks));
+        }
+    }
+}
+
+/// One register or memory dword of every wave.
+#[derive(Clone, Debug)]
+pub(crate) enum Value {
+    /// The same everywhere.
+    Const(u32),
+    /// A word for each wave.
+    Waves(Column),
+    /// Like `Waves`, and known to be zero or all ones.
+    Flags(Column),
+    /// A word for each lane of each wave. One chunk stands for all, if the waves agree.
+    Lanes(Column),
+    /// One word of a lane mask, kept as a flag for each lane until the scalar unit reads it.
+    Mask(Column, u8),
+    /// Each lane's own value across the waves, as spills and per-lane loads make them.
+    Split(Rc<[Value]>),
+}
+
+impl Value {
+    pub const ZERO: Self = Self::Const(0);
+    pub const ONES: Self = Self::Const(u32::MAX);
+
+    /// Whether the two are certainly equal.
+    pub fn is(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Const(a), Self::Const(b)) => a == b,
+            (Self::Waves(a), Self::Waves(b)) | (Self::Flags(a), Self::Flags(b)) | (Self::Lanes(a), Self::Lanes(b)) => {
+                a.is(b)
+            }
+            (Self::Mask(a, a_word), Self::Mask(b, b_word)) => a.is(b) && a_word == b_word,
+            (Self::Split(a), Self::Split(b)) => Rc::ptr_eq(a, b),
+            _ => false,
+        }
+    }
+
+    pub fn has_lanes(&self) -> bool {
+        matches!(self, Self::Lanes(_) | Self::Split(_))
+    }
+}

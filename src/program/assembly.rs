@@ -1,0 +1,238 @@
+//! Instructions laid out at their addresses, from text, words or an ELF file.
+
+use std::fmt;
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::descriptor::Descriptor;
+use super::source::Source;
+use crate::error::{Error, Result};
+use crate::isa::{self, Action, Instruction, Operand, Sgpr, Type};
+use crate::target::{Generation, Target, WaveSize};
+use crate::wave::FUNCTION_END;
+
+/// What an [`Assembly`] was made from.
+#[derive(Clone, Debug)]
+pub(crate) enum Origin {
+    /// These parts of the source's text.
+    Text(Vec<Range<usize>>),
+    Words,
+    Elf,
+}
+
+/// A name for an instruction.
+#[derive(Clone, Debug)]
+pub(crate) struct Symbol {
+    pub name: String,
+    pub index: usize,
+    /// Whether a function starts here, rather than a mere label standing here.
+    pub is_function: bool,
+}
+
+/// Machine code, with its symbols and data.
+#[derive(Clone, Debug)]
+pub struct Assembly {
+    pub(crate) source: Source,
+    pub(crate) origin: Origin,
+    pub(crate) target: Target,
+    /// The target triple, if the file names it.
+    pub(crate) triple: Option<String>,
+    /// With [`FUNCTION_END`] after each function.
+    pub(crate) instructions: Vec<Instruction>,
+    pub(crate) offsets: Vec<u32>,
+    /// Each instruction's text in the source; empty for one that was decoded.
+    pub(crate) spans: Vec<Range<u32>>,
+    /// In the order of their instructions.
+    pub(crate) symbols: Vec<Symbol>,
+    pub(crate) descriptors: FxHashMap<String, Descriptor>,
+    /// Why each of some instructions cannot run, where the reason is not that it is unmodelled.
+    pub(crate) obstacles: FxHashMap<usize, String>,
+    /// Each comment of inline assembly, with the index of the instruction after it.
+    pub(crate) asm_comments: Vec<(usize, String)>,
+    /// The data, and the code if it came as bytes, by offset.
+    pub(crate) bytes: Vec<u8>,
+}
+
+/// An instruction's place in its file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Site {
+    /// Its line, if it came from text.
+    pub line: Option<usize>,
+    /// The function that it is in, if that has a name.
+    pub function: Option<String>,
+    /// Its distance in bytes from the start of that function, or else of the code.
+    pub offset: u32,
+    /// The instruction, as assembly.
+    pub text: String,
+}
+
+impl Site {
+    /// `line 12`, or `f+0x1c`.
+    pub fn position(&self) -> String {
+        match (self.line, &self.function) {
+            (Some(line), _) => format!("line {line}"),
+            (None, Some(function)) => format!("{function}+{:#x}", self.offset),
+            (None, None) => format!("offset {:#x}", self.offset),
+        }
+    }
+}
+
+impl fmt::Display for Site {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "`{}` at {}", self.text, self.position())
+    }
+}
+
+/// One line of a listing.
+#[derive(Clone, Copy, Debug)]
+pub enum Item<'a> {
+    /// A label.
+    Label(&'a str),
+    /// An instruction and its words.
+    Instruction(&'a Instruction, &'a [u32]),
+}
+
+impl Assembly {
+    pub(crate) fn new(source: Source, origin: Origin, target: Target) -> Self {
+        Self {
+            source,
+            origin,
+            target,
+            triple: None,
+            instructions: Vec::new(),
+            offsets: Vec::new(),
+            spans: Vec::new(),
+            symbols: Vec::new(),
+            descriptors: FxHashMap::default(),
+            obstacles: FxHashMap::default(),
+            asm_comments: Vec::new(),
+            bytes: Vec::new(),
+        }
+    }
+
+    /// The processor and wave size that it is for.
+    pub fn target(&self) -> Target {
+        self.target
+    }
+
+    pub(crate) fn push(&mut self, instruction: Instruction, offset: usize, span: Range<usize>) {
+        self.instructions.push(instruction);
+        self.offsets.push(offset as u32);
+        self.spans.push(span.start as u32..span.end as u32);
+    }
+
+    /// Ends the function that runs up to `offset`, unless it has just been ended.
+    pub(crate) fn end_function(&mut self, offset: usize) {
+        let labelled = self.symbols.last().is_some_and(|symbol| symbol.index == self.instructions.len());
+        if labelled || self.instructions.last().is_some_and(|last| *last != FUNCTION_END) {
+            self.push(FUNCTION_END, offset, 0..0);
+        }
+    }
+
+    /// Names the next instruction.
+    pub(crate) fn label(&mut self, name: &str, is_function: bool) {
+        self.symbols.push(Symbol { name: name.to_owned(), index: self.instructions.len(), is_function });
+    }
+
+    /// Decodes `words`, which lie at `offset`. One that is no instruction is an error if
+    /// `strict`, and otherwise stops only a run that reaches it.
+    pub(crate) fn push_words(&mut self, mut words: &[u32], mut offset: usize, strict: bool) -> Result<()> {
+        while !words.is_empty() {
+            let (instruction, count) = match isa::decode(words, self.target) {
+                Ok(decoded) => decoded,
+                Err(error) if strict => return Err(Error::input(format!("at byte {offset:#x}: {}", error.message()))),
+                Err(error) => {
+                    self.obstacles.insert(self.instructions.len(), error.message().to_owned());
+                    (Instruction::Unmodelled { size: 4 }, 1)
+                }
+            };
+            self.push(instruction, offset, 0..0);
+            (words, offset) = (&words[count..], offset + 4 * count);
+        }
+        Ok(())
+    }
+
+    /// Whether scalar instructions treat EXEC or VCC as 64 bits wide, and none takes EXEC as 32.
+    pub(crate) fn looks_like_wave64(&self) -> bool {
+        let (mut wide, mut narrow) = (false, false);
+        for instruction in self.instructions.iter().filter(|_| self.target.generation() >= Generation::Gfx10) {
+            let Instruction::Scalar(scalar) = instruction else { continue };
+            let row = scalar.op.row();
+            let saves_exec =
+                matches!(row.action, Action::SaveExec { .. }).then_some((Operand::Sgpr(Sgpr::EXEC), row.dst));
+            for (operand, ty) in scalar.src.into_iter().zip(row.src).chain([(scalar.dst, row.dst)]).chain(saves_exec) {
+                wide |= ty == Type::B64 && matches!(operand, Operand::Sgpr(Sgpr::EXEC | Sgpr::VCC));
+                narrow |= ty == Type::B32 && operand == Operand::Sgpr(Sgpr::EXEC);
+            }
+        }
+        wide && !narrow && self.target.wave_size() == WaveSize::Wave32
+    }
+
+    fn words_at(&self, index: usize, words: &mut Vec<u32>) {
+        let start = self.offsets[index] as usize;
+        let bytes = self.bytes.get(start..start + self.instructions[index].size(self.target)).unwrap_or_default();
+        words.extend(bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes));
+    }
+
+    /// Appends the words of instruction `index`.
+    pub(crate) fn encode(&self, index: usize, words: &mut Vec<u32>) -> Result<()> {
+        let span = &self.spans[index];
+        if span.is_empty() && !self.bytes.is_empty() {
+            self.words_at(index, words);
+            return Ok(());
+        }
+        let text = &self.source.text()[span.start as usize..span.end as usize];
+        match (self.instructions[index], self.obstacles.get(&index)) {
+            (Instruction::Unmodelled { .. }, Some(reason)) => Err(Error::unsupported(reason)),
+            (Instruction::Unmodelled { .. }, None) => {
+                Err(Error::unsupported("this instruction is not modelled, so it cannot be encoded"))
+            }
+            (instruction, _) => isa::encode(&instruction, self.target, words),
+        }
+        .map_err(|error| self.source.locate(error, text))
+    }
+
+    /// Calls `visit` with each label and instruction in order. Fails at an instruction
+    /// that came as text and is not modelled.
+    pub fn for_each<E: From<Error>>(&self, mut visit: impl FnMut(Item) -> Result<(), E>) -> Result<(), E> {
+        let (mut symbols, mut words) = (self.symbols.iter().peekable(), Vec::new());
+        for (index, instruction) in self.instructions.iter().enumerate() {
+            while let Some(symbol) = symbols.next_if(|symbol| symbol.index == index) {
+                visit(Item::Label(&symbol.name))?;
+            }
+            if *instruction != FUNCTION_END {
+                words.clear();
+                self.encode(index, &mut words)?;
+                visit(Item::Instruction(instruction, &words))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The function that instruction `index` is in.
+    pub(crate) fn function_at(&self, index: usize) -> Option<&Symbol> {
+        self.symbols[..self.symbols.partition_point(|symbol| symbol.index <= index)]
+            .iter()
+            .rfind(|symbol| symbol.is_function)
+    }
+
+    pub(crate) fn site(&self, index: usize) -> Site {
+        let (span, function) = (&self.spans[index], self.function_at(index));
+        let text = match self.instructions[index] {
+            _ if !span.is_empty() => self.source.text()[span.start as usize..span.end as usize].to_owned(),
+            Instruction::Unmodelled { .. } => {
+                let mut words = Vec::new();
+                self.words_at(index, &mut words);
+                format!(".long {}", words.iter().map(|word| format!("{word:#010x}")).collect::<Vec<_>>().join(", "))
+            }
+            instruction => instruction.display(self.target).to_string(),
+        };
+        Site {
+            line: (!span.is_empty()).then(|| self.source.line_of(span.start as usize)),
+            function: function.map(|function| function.name.clone()),
+            offset: self.offsets[index] - function.map_or(0, |function| self.offsets[function.index]),
+            text,
+        }
+    }
+}

@@ -1,0 +1,180 @@
+//! Stepping through a program, and judging it over several fills of its unset state.
+
+use rustc_hash::FxHashSet;
+
+use super::Program;
+use super::assembly::Site;
+use super::attempt::{Attempt, Running};
+use super::binding::Binding;
+use super::outcome::{Finding, FindingKind, Outcome, Reading};
+use super::value::Value;
+use crate::error::{Error, Result};
+use crate::wave::micro::{Word, scalar, vector};
+use crate::wave::{Cell, Junk, Place, Storage, lanes_of};
+
+/// The fills tried after a run has met unset state.
+const OTHER_FILLS: [Junk; 4] = [Junk::ZEROS, Junk::ONES, Junk(0x5eed_0002), Junk(0x5eed_0003)];
+
+/// A run that can be stepped and inspected.
+pub struct Session<'p> {
+    program: &'p Program,
+    running: Running<'p>,
+}
+
+/// One instruction that ran.
+#[derive(Clone, Debug)]
+pub struct Step {
+    /// The instruction.
+    pub site: Site,
+    /// What it wrote.
+    pub writes: Vec<Reading>,
+}
+
+impl<'p> Session<'p> {
+    pub(super) fn new(program: &'p Program) -> Self {
+        Self { program, running: Running::new(program, program.junk) }
+    }
+
+    fn reading(&self, place: Place, lanes: u64) -> Reading {
+        let (wave, binding) = (&self.running.wave, Binding::whole(place, self.program.target()));
+        Reading::new(place, place.lanes(lanes), |lane| Value::exact(binding.read(wave, lane), binding.bits))
+    }
+
+    /// The present value of a place. Unset bits show as the junk that fills them.
+    pub fn get(&self, place: &str) -> Result<Value> {
+        self.reading(self.program.place(place)?, self.running.wave.exec()).value()
+    }
+
+    /// Runs one instruction. Gives nothing once the run has stopped.
+    pub fn step(&mut self) -> Option<Step> {
+        let wave = &mut self.running.wave;
+        let (index, executed, exec) = (wave.pc, wave.executed, wave.exec());
+        wave.store_log = Some(Vec::new());
+        self.running.advance(1);
+        let stores = self.running.wave.store_log.take().filter(|_| self.running.wave.executed > executed)?;
+        let mut places = indexmap::IndexMap::<Place, u64>::new();
+        for step in self.program.image.code.steps(index) {
+            let lanes = if let crate::wave::micro::Micro::WriteLane { .. } = step {
+                self.program.target().all_lanes()
+            } else {
+                exec
+            };
+            step.visit_words(
+                |_| {},
+                |word| match word {
+                    Word::Scalar(slot @ ..scalar::TEMPORARY) => _ = places.insert(Cell::Scalar(slot).into(), lanes),
+                    Word::Vector(slot @ vector::VGPR..) if lanes != 0 => {
+                        _ = places.insert(Cell::Vector(slot).into(), lanes)
+                    }
+                    _ => {}
+                },
+            );
+        }
+        for (piece, lane) in stores {
+            let (skip, bits) = (piece.shift / 8, piece.bits.next_power_of_two());
+            let storage = match piece.cell {
+                Cell::Private(address) => Storage::Stack { address: address + skip, bits },
+                Cell::Global(address) => Storage::Memory { address: address + u64::from(skip), bits },
+                _ => continue,
+            };
+            *places.entry(storage.into()).or_default() |= 1 << lane;
+        }
+        let writes = places.into_iter().map(|(place, lanes)| self.reading(place, lanes)).collect();
+        Some(Step { site: self.program.image.assembly.site(index), writes })
+    }
+
+    /// Runs to the end and judges the result.
+    pub fn finish(self) -> Result<Outcome> {
+        let program = self.program;
+        let has_expressions = program.expectations.iter().any(|expectation| expectation.constant.is_none());
+        let expressions = has_expressions.then(|| program.expression_contract()).transpose()?;
+        let mut attempts = vec![self.running.finish(expressions.as_ref())];
+        if attempts[0].met_junk && attempts[0].has_ended() {
+            for junk in OTHER_FILLS {
+                attempts.push(Running::new(program, junk).finish(expressions.as_ref()));
+                if attempts.last().is_some_and(|attempt| attempt.stop.is_none()) {
+                    break;
+                }
+            }
+        }
+        if attempts.iter().all(|attempt| attempt.skipped != 0 && attempt.demands.is_empty()) {
+            return Err(Error::input(
+                "the expected value is undefined for these inputs, as it is for a division by zero",
+            ));
+        }
+        if let Some(expectation) =
+            program.expectations.iter().find(|expectation| expectation.place.lanes(attempts[0].start.exec()) == 0)
+        {
+            return Err(Error::input(format!(
+                "no lane is active at the start, so `{}` names nothing",
+                expectation.place
+            )));
+        }
+        // A fill for which the reference is undefined says nothing.
+        if attempts.iter().any(|attempt| attempt.skipped == 0) {
+            attempts.retain(|attempt| attempt.skipped == 0);
+        }
+        let findings = findings(program, &attempts);
+        Ok(Outcome::new(program, attempts, findings))
+    }
+}
+
+fn findings(program: &Program, attempts: &[Attempt]) -> Vec<Finding> {
+    let mut findings: Vec<Finding> = Vec::new();
+    let (mut seen_places, mut seen_troubles) = (FxHashSet::default(), FxHashSet::default());
+    let ended = || attempts.iter().filter(|attempt| attempt.has_ended());
+    for (number, attempt) in attempts.iter().enumerate() {
+        for mut finding in
+            attempt.troubles(program).into_iter().filter(|finding| seen_troubles.insert(finding.message.clone()))
+        {
+            if number > 0 {
+                finding.message += " (on a path that depends on unset state)";
+            }
+            findings.push(finding);
+        }
+        for demand in attempt.unmet() {
+            let everywhere = Binding { place: Place { lane: None, ..demand.binding.place }, ..demand.binding.clone() };
+            if !seen_places.insert((everywhere.place, everywhere.pieces[0].shift)) {
+                continue;
+            }
+            let same_place = |other: &&super::contract::Demand| other.binding.pieces == demand.binding.pieces;
+            // Where the expected value itself follows the fill, only this fill's result compares with it.
+            let steady = ended().all(|other| {
+                other
+                    .demands
+                    .iter()
+                    .filter(same_place)
+                    .any(|other| other.binding == demand.binding && other.value == demand.value)
+            });
+            let actual = attempt.value(ended().filter(|_| steady), &demand.binding, 0);
+            let kind = if (demand.value.defined & !actual.defined).is_zero() {
+                FindingKind::Mismatch
+            } else {
+                FindingKind::Undefined
+            };
+            let lanes = lanes_of(everywhere.place.lanes(attempt.start.exec())).count();
+            let alike = |other: &&super::contract::Demand| {
+                other.value == demand.value
+                    && other.binding.read(&attempt.wave, 0) == demand.binding.read(&attempt.wave, 0)
+            };
+            let binding = if attempt.unmet().filter(same_place).filter(alike).count() >= lanes {
+                &everywhere
+            } else {
+                &demand.binding
+            };
+            let place = if binding.name.as_ref().is_some_and(|name| name.starts_with("result")) {
+                format!(" in {}", everywhere.place)
+            } else {
+                String::new()
+            };
+            let message = format!("{}{place}: expected {}, got {actual}", binding.label(), demand.value);
+            findings.push(Finding {
+                place: Some(binding.place),
+                expected: Some(demand.value),
+                actual: Some(actual),
+                ..Finding::new(kind, message)
+            });
+        }
+    }
+    findings
+}

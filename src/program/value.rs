@@ -1,0 +1,117 @@
+//! Values, some of whose bits may be undefined, and how they are written.
+
+use std::fmt;
+
+use ruint::aliases::U256;
+
+use crate::error::{Error, Result};
+
+/// The lowest `bits` bits.
+pub(crate) fn low_bits(bits: u32) -> U256 {
+    U256::MAX >> (256 - bits)
+}
+
+/// `value`, a number of `bits` bits, extended with its sign or with zeros.
+pub(crate) fn extend(value: U256, bits: u32, signed: bool) -> U256 {
+    if signed && value.bit(bits as usize - 1) { value | !low_bits(bits) } else { value & low_bits(bits) }
+}
+
+/// The value of a place: up to 256 bits, of which some may be undefined.
+///
+/// It prints as `0xfffffffd (4294967293, -3)`, or with `?` for undefined digits. With `{:#}`
+/// it prints the first of those only, which reads back as an expectation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Value {
+    pub(crate) number: U256,
+    pub(crate) defined: U256,
+    bits: u32,
+}
+
+impl Value {
+    pub(crate) fn new(number: U256, defined: U256, bits: u32) -> Self {
+        let defined = defined & low_bits(bits);
+        Self { number: number & defined, defined, bits }
+    }
+
+    pub(crate) fn exact(number: U256, bits: u32) -> Self {
+        Self::new(number, U256::MAX, bits)
+    }
+
+    /// The width in bits.
+    pub fn bits(self) -> u32 {
+        self.bits
+    }
+
+    /// Whether no bit depends on unset state.
+    pub fn is_defined(self) -> bool {
+        self.defined == low_bits(self.bits)
+    }
+
+    /// The value read as unsigned, if it is defined and fits.
+    pub fn unsigned(self) -> Option<u128> {
+        self.number.try_into().ok().filter(|_| self.is_defined())
+    }
+
+    /// The value read as signed, if it is defined and fits.
+    pub fn signed(self) -> Option<i128> {
+        let extended = extend(self.number, self.bits, true);
+        (self.is_defined() && extend(extended, 128, true) == extended).then(|| extended.wrapping_to::<u128>() as i128)
+    }
+
+    /// Reads a number for a place of `bits` bits: decimal, `0x` or `0b`, perhaps negative, with
+    /// `?` for digits that do not matter; or, for 32 bits, a float with a point.
+    pub(crate) fn parse(text: &str, bits: u32) -> Result<Self> {
+        let cleaned = text.trim().replace('_', "").to_ascii_lowercase();
+        if let (32, true, Ok(float)) = (bits, cleaned.contains('.'), cleaned.parse::<f32>()) {
+            return Ok(Self::exact(U256::from(float.to_bits()), bits));
+        }
+        let (negative, unsigned) =
+            cleaned.strip_prefix('-').map_or((false, cleaned.trim_start_matches('+')), |rest| (true, rest));
+        let (radix, digits, top_digit) = match unsigned.split_at_checked(2) {
+            Some(("0x", digits)) => (16, digits, "f"),
+            Some(("0b", digits)) => (2, digits, "1"),
+            _ => (10, unsigned, "?"),
+        };
+        let masked = radix != 10 && !negative;
+        if digits.is_empty() || !digits.chars().all(|digit| digit.is_digit(radix) || masked && digit == '?') {
+            return Err(Error::input(format!("`{}` is not a number", text.trim())));
+        }
+        let too_wide =
+            || Error::input(format!("{} does not fit in {bits} bit{}", text.trim(), if bits == 1 { "" } else { "s" }));
+        let read = |digits: &str| U256::from_str_radix(digits, radix.into()).map_err(|_| too_wide());
+        let magnitude = read(&digits.replace('?', "0"))?;
+        let undefined = read(&digits.replace('?', top_digit))? ^ magnitude;
+        if magnitude > if negative { U256::ONE << (bits - 1) } else { low_bits(bits) } {
+            return Err(too_wide());
+        }
+        Ok(Self::new(if negative { magnitude.wrapping_neg() } else { magnitude }, !undefined, bits))
+    }
+
+    /// The digits of `step` bits each, unless one of them is only partly defined.
+    fn digits(self, step: u32) -> Option<String> {
+        let digit = |value: U256, index: u32| (value >> (index * step)).as_limbs()[0] as u32 & ((1 << step) - 1);
+        let digits = (0..self.bits.div_ceil(step)).rev().map(|index| match digit(self.defined, index) {
+            0 => Some('?'),
+            defined if defined == digit(low_bits(self.bits), index) => char::from_digit(digit(self.number, index), 16),
+            _ => None,
+        });
+        digits.collect()
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.digits(4) {
+            Some(hex) => write!(f, "0x{hex}")?,
+            None => write!(f, "0b{}", self.digits(1).unwrap_or_default())?,
+        }
+        let signed = extend(self.number, self.bits, true);
+        match () {
+            () if f.alternate() => Ok(()),
+            () if self.defined.is_zero() => write!(f, " (undefined)"),
+            () if !self.is_defined() => write!(f, " (undefined bits {:#})", Self::exact(!self.defined, self.bits)),
+            () if self.bits > 1 && signed.bit(255) => write!(f, " ({}, -{})", self.number, signed.wrapping_neg()),
+            () => write!(f, " ({})", self.number),
+        }
+    }
+}

@@ -1,0 +1,186 @@
+//! A program's instructions, made ready to run.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::address;
+use super::lower::{Site, lower};
+use super::memory::Constants;
+use super::micro::{Alu, Micro, OUTSIDE, Pair, Word};
+use crate::alu::Func;
+use crate::isa::{Action, Instruction};
+use crate::target::Target;
+
+/// Stands after each function's last instruction, at the address that follows it.
+pub(crate) const FUNCTION_END: Instruction = Instruction::Unmodelled { size: 0 };
+
+/// The size of the interpreter's scalar file: registers and temporaries, then pooled constants.
+pub(super) const SCALAR_FILE: usize = 4096;
+/// Slots that take dropped results.
+const SINK: u8 = 252;
+/// A slot that is always zero.
+const ZERO: u8 = 255;
+pub(super) const POOL: usize = 256;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Kind {
+    Alu(Func),
+    BranchIfZero,
+    BranchIfNotZero,
+    Nothing,
+    /// Run the instruction's micro-operations.
+    Steps,
+}
+
+/// An instruction as the dispatch loop takes it: every operand is a slot of the scalar file.
+/// A branch tests `dst | flag` and has its target in the first two `args`.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(4))]
+pub(super) struct Quick {
+    pub kind: Kind,
+    pub dst: u8,
+    pub flag: u8,
+    pub args: [u16; 3],
+}
+
+const _: () = assert!(size_of::<Quick>() == 12);
+
+/// Instructions with their addresses and lowered forms.
+#[derive(Debug)]
+pub(crate) struct Code {
+    pub target: Target,
+    /// Ends with [`FUNCTION_END`].
+    pub instructions: Vec<Instruction>,
+    /// Each instruction's distance from [`address::CODE`], never decreasing.
+    pub offsets: Vec<u32>,
+    pub constants: Arc<Constants>,
+    steps: Vec<Micro>,
+    /// Where each instruction's steps start, and where the last one's end.
+    step_starts: Vec<u32>,
+    pub(super) quick: Vec<Quick>,
+    pub(super) pool: Vec<u32>,
+}
+
+impl Code {
+    pub fn new(target: Target, instructions: Vec<Instruction>, offsets: Vec<u32>, constants: Arc<Constants>) -> Self {
+        let (mut steps, mut step_starts, mut quick) = (Vec::new(), vec![0], Vec::new());
+        let mut pool = Pool::default();
+        for (index, instruction) in instructions.iter().enumerate() {
+            let start = steps.len();
+            if *instruction == FUNCTION_END {
+                steps.push(Micro::FunctionEnd);
+            } else {
+                let next = address::CODE + u64::from(offsets[index]) + instruction.size(target) as u64;
+                let index_of = |address| match entries_at(&offsets, address) {
+                    // A function's end shares its address with the next one's start, and a branch means the end.
+                    entries if entries.is_empty() => OUTSIDE,
+                    entries if entries.start > index => entries.start as u32,
+                    entries => entries.end as u32 - 1,
+                };
+                lower(instruction, target, Site { next, index_of: &index_of }, &mut steps);
+            }
+            quick.push(pool.quick(&steps[start..]).unwrap_or(Quick {
+                kind: Kind::Steps,
+                dst: 0,
+                flag: 0,
+                args: [0; 3],
+            }));
+            step_starts.push(steps.len() as u32);
+        }
+        Self { target, instructions, offsets, constants, steps, step_starts, quick, pool: pool.words }
+    }
+
+    pub fn steps(&self, index: usize) -> &[Micro] {
+        &self.steps[self.step_starts[index] as usize..self.step_starts[index + 1] as usize]
+    }
+
+    /// The instructions that may follow one, as far as its words show. A call comes back.
+    pub fn successors(&self, index: usize) -> impl Iterator<Item = usize> {
+        let steps = self.steps(index);
+        let goes_on = !matches!(
+            steps,
+            [.., Micro::End | Micro::FunctionEnd] | [Micro::Jump(_) | Micro::Branch { test: [Word::Const(_), _], .. }]
+        );
+        let targets = steps.iter().filter_map(|step| match step {
+            Micro::Branch { target, .. } if *target != OUTSIDE => Some(*target as usize),
+            _ => None,
+        });
+        targets.chain(goes_on.then_some(index + 1))
+    }
+
+    /// The instructions that a run from `entry` may reach, `entry` first. Code that takes
+    /// its own address, or that calls, may reach any.
+    pub fn reachable(&self, entry: usize) -> Vec<usize> {
+        let mut found = indexmap::IndexSet::<usize, rustc_hash::FxBuildHasher>::from_iter([entry]);
+        for position in 0.. {
+            let Some(&index) = found.get_index(position) else { break };
+            let action = self.instructions[index].op().map(|op| op.row().action);
+            if matches!(action, Some(Action::GetPc | Action::SwapPc | Action::Call | Action::Fork)) {
+                return (entry..self.instructions.len()).chain(0..entry).collect();
+            }
+            found.extend(self.successors(index));
+        }
+        found.into_iter().collect()
+    }
+
+    /// The instruction that a jump to `address` reaches.
+    pub fn index_at(&self, address: u64) -> Option<usize> {
+        entries_at(&self.offsets, address).last()
+    }
+}
+
+fn entries_at(offsets: &[u32], address: u64) -> Range<usize> {
+    let offset = address.wrapping_sub(address::CODE);
+    offsets.partition_point(|&at| u64::from(at) < offset)..offsets.partition_point(|&at| u64::from(at) <= offset)
+}
+
+#[derive(Default)]
+struct Pool {
+    words: Vec<u32>,
+    slots: FxHashMap<[u32; 2], u16>,
+}
+
+impl Pool {
+    /// The slot of an argument, if its words lie side by side or can be pooled.
+    fn slot(&mut self, pair: Pair, words: usize) -> Option<u16> {
+        match pair {
+            [Word::Scalar(low), high] if words < 2 || high == Word::Scalar(low + 1) => Some(low.into()),
+            [Word::Const(low), Word::Const(high)] => {
+                let next = POOL + self.words.len();
+                if next + 2 <= SCALAR_FILE && !self.slots.contains_key(&[low, high]) {
+                    self.slots.insert([low, high], next as u16);
+                    self.words.extend([low, high]);
+                }
+                self.slots.get(&[low, high]).copied()
+            }
+            _ => None,
+        }
+    }
+
+    fn quick(&mut self, steps: &[Micro]) -> Option<Quick> {
+        let slot_or = |word, other| if let Word::Scalar(slot) = word { slot } else { other };
+        match *steps {
+            [] => Some(Quick { kind: Kind::Nothing, dst: 0, flag: 0, args: [0; 3] }),
+            [Micro::Branch { test, if_zero, target }] if target != OUTSIDE => Some(Quick {
+                kind: if if_zero { Kind::BranchIfZero } else { Kind::BranchIfNotZero },
+                dst: slot_or(test[0], ZERO),
+                flag: slot_or(test[1], ZERO),
+                args: [target as u16, (target >> 16) as u16, 0],
+            }),
+            [Micro::Alu(alu @ Alu { func, args, results })] if !alu.is_vector() && !func.signature().float => {
+                let words = func.signature().args;
+                let args =
+                    [self.slot(args[0], words[0])?, self.slot(args[1], words[1])?, self.slot(args[2], words[2])?];
+                Some(Quick {
+                    kind: Kind::Alu(func),
+                    dst: slot_or(results[0], SINK),
+                    flag: slot_or(results[2], SINK),
+                    args,
+                })
+            }
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,306 @@
+//! Runs micro-operations on one wave.
+
+use super::address::{self, Access, Address};
+use super::code::Code;
+use super::hwreg::HwregBank;
+use super::interpreter::Stop;
+use super::lower::{Site, lower};
+use super::memory::{MAX_BYTES, bytes_of};
+use super::micro::{Alu, Micro, OUTSIDE, Rare, Word, scalar, vector};
+use super::observer::Observer;
+use super::place::Piece;
+use super::state::{Wave, lanes_of};
+use crate::alu::{CHUNK, Chunk, Columns, FloatEnv, Mode};
+use crate::isa::{Instruction, Operand, Sgpr};
+
+/// What follows a step.
+pub(super) enum Flow {
+    Next,
+    Jump(usize),
+    Stop(Stop),
+}
+
+const CSP_SHIFT: u32 = Mode::CSP.bits().trailing_zeros();
+
+fn fault(message: impl Into<String>) -> Flow {
+    Flow::Stop(Stop::Fault(message.into()))
+}
+
+fn unsupported(reason: impl Into<String>) -> Flow {
+    Flow::Stop(Stop::Unsupported(reason.into()))
+}
+
+impl Wave {
+    /// Runs the instruction at `pc`.
+    pub(super) fn execute(&mut self, code: &Code, observer: &mut impl Observer) -> Flow {
+        let index = self.pc;
+        let mut clock = || observer.clock(index);
+        let controls = Mode::from_bits_retain(self.scalar(Word::MODE) & HwregBank(code.target).vector_controls());
+        match code.instructions[index] {
+            Instruction::Vector(_) | Instruction::VectorMemory(_) if controls.contains(Mode::VSKIP) => Flow::Next,
+            Instruction::Vector(mut instruction) if controls.contains(Mode::GPR_IDX_EN) => {
+                let m0 = self.scalar(Word::M0);
+                for (bit, operand) in instruction.src.iter_mut().chain([&mut instruction.dst]).enumerate() {
+                    if let (Operand::Vgpr(number), 1) = (operand, m0 >> (12 + bit) & 1) {
+                        *number = number.wrapping_add(m0 as u8);
+                    }
+                }
+                let mut steps = Vec::new();
+                lower(
+                    &Instruction::Vector(instruction),
+                    code.target,
+                    Site { next: 0, index_of: &|_| OUTSIDE },
+                    &mut steps,
+                );
+                self.run_steps(code, &steps, &mut clock)
+            }
+            _ => self.run_steps(code, code.steps(index), &mut clock),
+        }
+    }
+
+    fn run_steps(&mut self, code: &Code, steps: &[Micro], clock: &mut dyn FnMut() -> Option<u64>) -> Flow {
+        steps
+            .iter()
+            .map(|step| self.run_step(code, step, clock))
+            .find(|flow| !matches!(flow, Flow::Next))
+            .unwrap_or(Flow::Next)
+    }
+
+    fn run_step(&mut self, code: &Code, step: &Micro, clock: &mut dyn FnMut() -> Option<u64>) -> Flow {
+        let lane_count = self.target.lanes();
+        match *step {
+            Micro::Alu(ref alu) if alu.is_vector() => self.vector_alu(alu),
+            Micro::Alu(ref alu) => {
+                let mut env = self.float_env();
+                let output = alu.func.evaluate(&alu.args.map(|pair| pair.map(|word| self.scalar(word))), &mut env);
+                for (dst, value) in alu.results.into_iter().zip([output.words[0], output.words[1], output.flag]) {
+                    self.set_scalar(dst, value);
+                }
+                self.record(env);
+            }
+            Micro::Unpack { dst, mask } => {
+                let mask = self.pair(mask);
+                self.write_lanes(dst, &Chunk(std::array::from_fn(|lane| (mask >> lane) as u32 & 1)));
+            }
+            Micro::Pack { dst, flag } => {
+                let flags = self.lanes(flag, 0);
+                let mask = (0..CHUNK).fold(0, |mask, lane| mask | u64::from(flags.0[lane] != 0) << lane);
+                self.set_pair(dst, mask & self.exec());
+            }
+            Micro::ReadLane { dst, src, lane } => {
+                let lane = lane.map_or(self.exec().trailing_zeros(), |lane| self.scalar(lane)) as usize % lane_count;
+                let value = self.lanes(src, 1 << lane).0[lane];
+                self.set_scalar(dst, value);
+            }
+            Micro::WriteLane { dst, src, lane } => {
+                self.blend(dst, &Chunk::splat(self.scalar(src)), 1 << (self.scalar(lane) as usize % lane_count));
+            }
+            Micro::Memory(ref access) => return self.access(access),
+            Micro::Branch { test, if_zero, .. } if (self.pair(test) == 0) != if_zero => {}
+            Micro::Branch { target: OUTSIDE, .. } => return fault("the branch leaves the code"),
+            Micro::Branch { target, .. } => return Flow::Jump(target as usize),
+            Micro::Jump(address) => return Self::jump(code, self.pair(address)),
+            Micro::End => return Flow::Stop(Stop::End),
+            Micro::FunctionEnd => return Flow::Stop(Stop::Return),
+            Micro::Rare(ref rare) => return self.rare(code, rare, clock),
+        }
+        Flow::Next
+    }
+
+    fn jump(code: &Code, address: u64) -> Flow {
+        match code.index_at(address) {
+            Some(index) => Flow::Jump(index),
+            None if address == address::RETURN => Flow::Stop(Stop::Return),
+            None => fault(format!("the jump to {address:#x} reaches no instruction")),
+        }
+    }
+
+    fn float_env(&self) -> FloatEnv {
+        let mut env = HwregBank(self.target).float_env(self.scalar(Word::MODE));
+        env.reciprocal = self.reciprocal;
+        env
+    }
+
+    fn record(&mut self, env: FloatEnv) {
+        if !env.raised.is_empty() && HwregBank::records_exceptions(self.scalar(Word::MODE)) {
+            self.scalars[usize::from(scalar::EXCEPTIONS)] |= env.raised.bits();
+            self.scalars_written[usize::from(scalar::EXCEPTIONS)] = true;
+        }
+    }
+
+    /// Every lane of a word, of which the lanes `used` are read.
+    fn lanes(&mut self, word: Word, used: u64) -> Chunk {
+        let Word::Vector(slot) = word else { return Chunk::splat(self.scalar(word)) };
+        self.read_junk |= used & !self.vector(slot).known != 0;
+        self.vector(slot).values
+    }
+
+    fn blend(&mut self, slot: u16, values: &Chunk, lanes: u64) {
+        let whole = lanes == self.target.all_lanes();
+        let register = self.vector(slot);
+        if whole {
+            register.values = *values;
+        } else {
+            lanes_of(lanes).for_each(|lane| register.values.0[lane] = values.0[lane]);
+        }
+        register.known |= lanes;
+        register.written |= lanes;
+    }
+
+    fn write_lanes(&mut self, dst: Word, values: &Chunk) {
+        match dst {
+            Word::Vector(slot) => {
+                self.blend(slot, values, if slot < vector::VGPR { self.target.all_lanes() } else { self.exec() })
+            }
+            _ => self.set_scalar(dst, values.0[0]),
+        }
+    }
+
+    fn vector_alu(&mut self, alu: &Alu) {
+        let (exec, signature, mut env) = (self.exec(), alu.func.signature(), self.float_env());
+        let mut args = [[Chunk::ZERO; 2]; 3];
+        for (arg, words) in signature.args.into_iter().enumerate() {
+            for word in 0..words {
+                args[arg][word] = self.lanes(alu.args[arg][word], exec);
+            }
+        }
+        let mut results = [Chunk::ZERO; 3];
+        if signature.float && HwregBank::records_exceptions(self.scalar(Word::MODE)) {
+            let mut last = None;
+            for lane in lanes_of(exec) {
+                let operands = [0, 1, 2].map(|arg| [args[arg][0].0[lane], 0]);
+                // Lanes are mostly alike, and exact rounding is slow.
+                let (_, output) = *last.insert(
+                    last.filter(|&(same, _)| same == operands)
+                        .unwrap_or_else(|| (operands, alu.func.evaluate(&operands, &mut env))),
+                );
+                (results[0].0[lane], results[2].0[lane]) = (output.words[0], output.flag);
+            }
+            self.record(env);
+        } else {
+            let args = args.each_ref().map(|pair| pair.each_ref().map(std::slice::from_ref));
+            alu.func.apply(
+                self.simd,
+                env,
+                &mut Columns { chunks: 1, args, results: results.each_mut().map(std::slice::from_mut) },
+            );
+        }
+        let flag = if signature.own_flag { 2 } else { 0 };
+        for (dst, result) in alu.results.into_iter().zip([0, 1, flag]) {
+            self.write_lanes(dst, &results[result]);
+        }
+    }
+
+    fn access(&mut self, access: &Access) -> Flow {
+        let active = if access.is_scalar() { 1 } else { self.exec() };
+        let parts = access.parts.map(|part| self.lanes(part, active));
+        let mut data = if access.store { self.lanes(access.data, active) } else { Chunk::ZERO };
+        let bits = 8 * u32::from(access.bytes);
+        for lane in lanes_of(active) {
+            let data = &mut data.0[lane];
+            match access.locate(parts.each_ref().map(|part| part.0[lane]), self.target) {
+                Address::Global(address) => {
+                    Piece::global(address, bits).for_each(|piece| self.transfer(piece, lane, access.store, data))
+                }
+                Address::Private(address) => {
+                    Piece::private(address, bits).for_each(|piece| self.transfer(piece, lane, access.store, data))
+                }
+                Address::OutOfRange => {}
+                Address::Fault(cause) => return fault(cause),
+                Address::Unsupported(reason) => return unsupported(reason),
+            }
+        }
+        if self.memory.is_full() {
+            return unsupported(format!("the run writes more than {} MiB of memory", MAX_BYTES >> 20));
+        }
+        if !access.store {
+            self.write_lanes(access.data, &data);
+        }
+        Flow::Next
+    }
+
+    fn transfer(&mut self, piece: Piece, lane: usize, store: bool, data: &mut u32) {
+        if store {
+            self.store_log.iter_mut().for_each(|log| log.push((piece, lane)));
+            self.memory.set(piece.cell, lane, *data >> piece.offset << piece.shift, piece.mask()).stored |=
+                bytes_of(piece.mask());
+        } else {
+            let dword = self.memory.get(piece.cell, lane);
+            self.read_junk |= bytes_of(piece.mask()) & !dword.known != 0;
+            *data |= (dword.value & piece.mask()) >> piece.shift << piece.offset;
+        }
+    }
+
+    fn rare(&mut self, code: &Code, step: &Rare, clock: &mut dyn FnMut() -> Option<u64>) -> Flow {
+        let depth = self.scalar(Word::MODE) >> CSP_SHIFT;
+        match *step {
+            Rare::Relative { dst, dst_offset, src, src_offset } => {
+                // Out of range, a read takes the first register and a write is dropped.
+                let first = if src.is_vector() { Word::Vector(vector::VGPR) } else { Word::Scalar(0) };
+                let values = self.lanes(self.offset(src, src_offset).unwrap_or(first), self.exec());
+                if let Some(dst) = self.offset(dst, dst_offset) {
+                    self.write_lanes(dst, &values);
+                    self.note_written(dst);
+                }
+                self.read_junk |= !src.is_vector();
+            }
+            Rare::Fork { mask, target, next } => {
+                let (exec, target) = (self.exec(), self.pair(target));
+                let (mut now, mut later) = ((exec & self.pair(mask), target), (exec & !self.pair(mask), next));
+                if later.0 != 0 && (now.0 == 0 || later.0.count_ones() < now.0.count_ones()) {
+                    (now, later) = (later, now);
+                }
+                if later.0 != 0 {
+                    for (pair, value) in Self::stack_entry(depth).into_iter().zip([later.0, later.1]) {
+                        self.set_pair(pair, value);
+                        pair.into_iter().for_each(|word| self.note_written(word));
+                    }
+                    self.set_scalar(Word::MODE, self.scalar(Word::MODE).wrapping_add(1 << CSP_SHIFT));
+                }
+                self.set_pair(Word::EXEC, now.0);
+                if now.1 != next {
+                    return Self::jump(code, now.1);
+                }
+            }
+            Rare::Join { depth: saved } if self.scalar(saved) == depth => {}
+            Rare::Join { .. } => {
+                let [exec, address] = Self::stack_entry(depth.wrapping_sub(1) & 7).map(|pair| self.pair(pair));
+                self.set_scalar(Word::MODE, self.scalar(Word::MODE).wrapping_sub(1 << CSP_SHIFT));
+                self.set_pair(Word::EXEC, exec);
+                return Self::jump(code, address);
+            }
+            Rare::Clock { dst } => match clock() {
+                Some(cycle) => self.set_pair(dst, cycle),
+                None => return unsupported("the clock needs the cycle model, which is off"),
+            },
+            Rare::Unsupported(ref reason) => return unsupported(reason),
+        }
+        Flow::Next
+    }
+
+    /// The registers that hold EXEC and the address of an entry of the branch stack.
+    fn stack_entry(depth: u32) -> [[Word; 2]; 2] {
+        [0, 2].map(|pair| [0, 1].map(|word| Word::sgpr(Sgpr(4 * depth as u8), pair + word)))
+    }
+
+    /// The register `offset` after `base`, if there is one.
+    fn offset(&self, base: Word, offset: Word) -> Option<Word> {
+        let offset = u64::from(self.scalar(offset));
+        match base {
+            _ if offset == 0 => Some(base),
+            Word::Scalar(slot) if u64::from(slot) + offset < self.target.sgprs().into() => {
+                Some(Word::Scalar(slot + offset as u8))
+            }
+            Word::Vector(slot) if u64::from(slot) + offset < vector::AGPR.into() => {
+                Some(Word::Vector(slot + offset as u16))
+            }
+            _ => None,
+        }
+    }
+
+    fn note_written(&mut self, word: Word) {
+        if let Word::Scalar(slot) = word {
+            self.scalars_written[usize::from(slot)] = true;
+        }
+    }
+}

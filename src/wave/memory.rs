@@ -1,0 +1,108 @@
+//! One wave's sparse memory: global, and each lane's scratch.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::junk::Junk;
+use super::place::Cell;
+
+const PAGE_DWORDS: usize = 64;
+/// The most memory that a run may write, in bytes.
+pub(super) const MAX_BYTES: usize = 256 << 20;
+
+/// The bytes that a program brings with it: its code and data sections.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Constants {
+    /// The address of the first byte, a multiple of four.
+    pub start: u64,
+    pub bytes: Vec<u8>,
+}
+
+impl Constants {
+    pub fn dword(&self, address: u64) -> Option<u32> {
+        let bytes = self.bytes.get(usize::try_from(address.checked_sub(self.start)?).ok()?..)?;
+        bytes.first_chunk().copied().map(u32::from_le_bytes)
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Dword {
+    pub value: u32,
+    /// A bit for each byte that is not junk.
+    pub known: u8,
+    /// A bit for each byte that the program stored.
+    pub stored: u8,
+}
+
+/// A bit for each byte that `mask` touches.
+pub(super) fn bytes_of(mask: u32) -> u8 {
+    (0..4).map(|byte| u8::from(mask >> (8 * byte) & 0xff != 0) << byte).sum()
+}
+
+/// A page is 64 consecutive global dwords, or one scratch dword of every lane.
+#[derive(Clone)]
+pub(super) struct Memory {
+    pages: FxHashMap<Cell, Box<[Dword; PAGE_DWORDS]>>,
+    constants: Arc<Constants>,
+    junk: Junk,
+}
+
+fn page_of(cell: Cell, lane: usize) -> (Cell, usize) {
+    match cell {
+        Cell::Global(address) => (Cell::Global(address & !0xff), (address & 0xff) as usize / 4),
+        _ => (cell, lane),
+    }
+}
+
+fn cell_in(page: Cell, index: usize) -> Cell {
+    match page {
+        Cell::Global(start) => Cell::Global(start + 4 * index as u64),
+        _ => page,
+    }
+}
+
+fn untouched(constants: &Constants, junk: Junk, cell: Cell) -> Dword {
+    let constant = if let Cell::Global(address) = cell { constants.dword(address) } else { None };
+    Dword { value: constant.unwrap_or_else(|| junk.word(cell)), known: constant.map_or(0, |_| 0xf), stored: 0 }
+}
+
+impl Memory {
+    pub fn new(constants: Arc<Constants>, junk: Junk) -> Self {
+        Self { pages: FxHashMap::default(), constants, junk }
+    }
+
+    pub fn get(&self, cell: Cell, lane: usize) -> Dword {
+        let (page, index) = page_of(cell, lane);
+        self.pages.get(&page).map_or_else(|| untouched(&self.constants, self.junk, cell), |dwords| dwords[index])
+    }
+
+    /// Replaces the bits `mask` of a dword.
+    pub fn set(&mut self, cell: Cell, lane: usize, value: u32, mask: u32) -> &mut Dword {
+        let (page, index) = page_of(cell, lane);
+        let fresh =
+            || Box::new(std::array::from_fn(|index| untouched(&self.constants, self.junk, cell_in(page, index))));
+        let dword = &mut self.pages.entry(page).or_insert_with(fresh)[index];
+        dword.value = dword.value & !mask | value & mask;
+        dword.known |= bytes_of(mask);
+        dword
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.pages.len() * PAGE_DWORDS * 4 > MAX_BYTES
+    }
+
+    /// Each global dword that the program stored to, by address, with the bytes stored.
+    pub fn stored(&self) -> Vec<(u64, u8)> {
+        let mut stored = Vec::new();
+        for (&page, dwords) in &self.pages {
+            for (index, dword) in dwords.iter().enumerate().filter(|(_, dword)| dword.stored != 0) {
+                if let Cell::Global(address) = cell_in(page, index) {
+                    stored.push((address, dword.stored));
+                }
+            }
+        }
+        stored.sort_unstable();
+        stored
+    }
+}
