@@ -76,6 +76,7 @@ fn frames(generation: Generation) -> impl Iterator<Item = &'static Frame> {
     const MTBUF: Frame = other(0b111010, 6, 2);
     const EXPORT: Frame = other(0b111110, 6, 2);
     const INTERPOLATE: Frame = other(0b110010, 6, 1);
+    const RDNA_MUBUF: Frame = frame(Mubuf, 0b111000, 6, 18..26, 2);
     const RDNA_VOP3: Frame = frame(Vop3, 0b110101, 6, 16..26, 2);
     const RDNA_VOP3P: Frame = frame(Vop3p, 0b110011000, 9, 16..23, 2);
     const VOPD: Frame = frame(Vopd, 0b110010, 6, 22..26, 2);
@@ -113,7 +114,7 @@ fn frames(generation: Generation) -> impl Iterator<Item = &'static Frame> {
         flat(Global, 2, 14),
         flat(Scratch, 1, 14),
         flat(Flat, 0, 14),
-        MUBUF,
+        RDNA_MUBUF,
         IMAGE,
         DS,
         MTBUF,
@@ -128,7 +129,7 @@ fn frames(generation: Generation) -> impl Iterator<Item = &'static Frame> {
         flat(Global, 2, 16),
         flat(Scratch, 1, 16),
         flat(Flat, 0, 16),
-        frame(Mubuf, 0b111000, 6, 18..26, 2),
+        RDNA_MUBUF,
         IMAGE,
         DS,
         MTBUF,

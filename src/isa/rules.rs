@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::format::Format;
 use super::slots::{DST_BIT, Kinds, Operands, Slot};
+use super::symbolic::SLC;
 use super::{
     Action, BufferMode, Dual, Encoding, Instruction, Modifiers, Operand, Row, Scalar, ScalarMemory, Sgpr, Special,
     Traits, Type, Vector, VectorMemory,
@@ -187,7 +188,8 @@ fn vector_memory(memory: &VectorMemory, target: Target) -> Checked {
     let generation = target.generation();
     let format = memory.op.row().format;
     if memory.op.row().transfer().is_none() && memory.policy != 0 {
-        require(generation >= Gfx12 || target.has(Features::GFX940), "the instruction takes no cache policy")?;
+        let scoped = generation >= Gfx12 || target.has(Features::GFX940) && memory.policy & SLC == 0;
+        require(scoped, "the instruction does not take this cache policy")?;
     }
     if memory.mode.contains(BufferMode::ADDR64) {
         require(generation <= Gfx7, "`addr64` ends with GFX7")?;

@@ -97,9 +97,7 @@ impl Operands for Scalar {
             let kinds = match row.format {
                 _ if row.constant == Some(i as u8) => Kinds::LITERAL,
                 Format::Sopk => Kinds::ANY_SGPR,
-                _ if i == 0 && row.is(Traits::REGISTER_SOURCE) => {
-                    Kinds::ANY_SGPR | Kinds::SPECIAL.when(row.src[0] == Type::B32)
-                }
+                _ if i == 0 && row.is(Traits::REGISTER_SOURCE) => Kinds::ANY_SGPR,
                 _ if row.is(Traits::M0_SOURCE) => Kinds::M0 | Kinds::INLINE,
                 _ => Kinds::SCALAR | Kinds::LITERAL.when(!row.is(Traits::NO_LITERAL)),
             };
@@ -217,7 +215,8 @@ impl Operands for Vector {
         let row = self.op.row();
         if row.dst != Type::None {
             let kinds = match row.has_scalar_result() {
-                true => Kinds::ANY_SGPR,
+                true if row.class == Class::ScalarTrans => Kinds::PLAIN_SGPR | Kinds::M0,
+                true => Kinds::PLAIN_SGPR | Kinds::EXEC,
                 false if row.is(Traits::AGPR_RESULT) => Kinds::AGPR,
                 false => Kinds::VGPR,
             };
@@ -234,7 +233,7 @@ impl Operands for Vector {
         for i in 0..row.sources() {
             let ty = match row.src[i] {
                 _ if row.is_mix() => Type::F16,
-                Type::B16 if row.is(Traits::WIDE_LAST) => Type::B32,
+                Type::B16 if row.is(Traits::WIDE_LAST) && target.generation() < Gfx11 => Type::B32,
                 ty => ty,
             };
             visit(Slot::typed(ty, self.source_kinds(i, target), 1 << i, target), &mut self.src[i])?;

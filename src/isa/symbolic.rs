@@ -229,8 +229,13 @@ impl Message {
         self.id | Field::MESSAGE_OPERATION.put(self.operation) | Field::MESSAGE_STREAM.put(self.stream)
     }
 
-    /// The operations, of which a message that has any needs one.
+    /// The operations, of which a message that has any needs one. GFX11 has none.
     pub fn operations(self, target: Target) -> &'static [Named] {
+        if target.generation() >= Gfx11 && self.id != 15 { &[] } else { self.operation_names() }
+    }
+
+    /// The names that may stand for its operation, on any generation.
+    pub fn operation_names(self) -> &'static [Named] {
         const GEOMETRY: &[Named] = &[
             Named("GS_OP_NOP", 0, ALL),
             Named("GS_OP_CUT", 1, ALL),
@@ -245,7 +250,7 @@ impl Message {
         ];
         match self.id {
             15 => SYSTEM,
-            2 | 3 if target.generation() <= Gfx10 => GEOMETRY,
+            2 | 3 => GEOMETRY,
             _ => &[],
         }
     }
@@ -271,7 +276,7 @@ pub(super) const UNUSED: &[&str] = &["UNUSED_PAD", "UNUSED_SEXT", "UNUSED_PRESER
 pub(super) struct Policy(pub &'static str, pub u16, pub u8);
 
 const GLC: u16 = 1;
-const SLC: u16 = 2;
+pub(super) const SLC: u16 = 2;
 const DLC: u16 = 4;
 const SCC: u16 = 16;
 

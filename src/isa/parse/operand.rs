@@ -288,6 +288,7 @@ impl Written {
             }
             Value::Float(number) if is_64_bit(ty, target) => Some((number.to_bits(), false)),
             Value::Float(number) if matches!(ty, Type::F16 | Type::PackedF16) => Some((narrow::<Half>(number)?, true)),
+            Value::Float(number) if ty == Type::B16 && narrow::<Half>(number).is_none() => None,
             Value::Float(number) => Some((narrow::<Single>(number)?, true)),
             _ => None,
         }
@@ -342,7 +343,7 @@ impl List {
                 match inline.filter(|_| !written.forced && slot.kinds != Kinds::LITERAL) {
                     Some(inline) => return Ok(inline),
                     None if !fits_literal => return Err(refuse("is too wide for a literal, which has 32 bits")),
-                    None if slot.ty == Type::F16 => (bits as u32 & 0xffff, false),
+                    None if slot.ty == Type::F16 && slot.kinds != Kinds::LITERAL => (bits as u32 & 0xffff, false),
                     None => (bits as u32, false),
                 }
             }

@@ -145,7 +145,7 @@ impl Parser<'_> {
         let mut message = Message { id, operation: 0, stream: 0 };
         let has_operation = self.cursor.eat(b',');
         if has_operation {
-            message.operation = self.name_or_number("", message.operations(target), Field::MESSAGE_OPERATION)?.0;
+            message.operation = self.name_or_number("", message.operation_names(), Field::MESSAGE_OPERATION)?.0;
         }
         let has_stream = has_operation && self.cursor.eat(b',');
         if has_stream {

@@ -94,7 +94,8 @@ impl Printer {
             Operand::Literal => {
                 let forced =
                     slot.kinds != Kinds::LITERAL && Operand::inline(literal.into(), slot.ty, self.target).is_some();
-                let shown = if slot.ty.is_16_bit() && !forced { literal & 0xffff } else { literal };
+                let whole = forced || self.decoded && slot.kinds == Kinds::LITERAL;
+                let shown = if slot.ty.is_16_bit() && !whole { literal & 0xffff } else { literal };
                 self.line.text_if(forced, "lit(").hex(shown).text_if(forced, ")")
             }
         }
@@ -262,7 +263,12 @@ impl Printer {
             }
         } else if !row.is(Traits::SILENT_OP_SEL) {
             let listed = modifiers.op_sel & !DST_BIT | u8::from(modifiers.op_sel & DST_BIT != 0) << sources;
-            self.bit_list(" op_sel:[", listed, 0, sources + usize::from(row.dst != Type::None));
+            self.bit_list(
+                " op_sel:[",
+                listed,
+                0,
+                sources + usize::from(row.dst != Type::None || row.names_mask(self.target)),
+            );
         }
         self.line
             .text_if(modifiers.clamp, " clamp")

@@ -44,7 +44,7 @@ pub(super) const ROWS: &[Row] = &[
     row(Vop2, "v_addc_u32", [40, 28, 40, 32, 32], B32, [B32, B32, Mask], calls(AddCarry))
         .sat(AddCarrySat).carry().renamed(Gfx9, "v_addc_co_u32").renamed(Gfx10, "v_add_co_ci_u32"),
     row(Vop2, "v_add_u32", [NO, 52, 37, 37, 37], B32, [B32; 2], calls(Add32))
-        .renamed(Gfx10, "v_add_nc_u32").sat(AddSatU32).since(Gfx9).alias(Gfx11, Gfx12, "v_add_u32"),
+        .renamed(Gfx10, "v_add_nc_u32").dual(16).sat(AddSatU32).since(Gfx9).alias(Gfx11, Gfx12, "v_add_u32"),
     row(Vop2, "v_sub_i32", [38, 26, 784, 769, 769], B32, [B32; 2], calls(SubBorrowOut))
         .renamed(Gfx8, "v_sub_u32").renamed(Gfx9, "v_sub_co_u32").sat(SubSatU32).carry().alias(Gfx6, Gfx8, "v_sub_co_u32"),
     row(Vop2, "v_subb_u32", [41, 29, 41, 33, 33], B32, [B32, B32, Mask], calls(SubBorrow))
