@@ -9,7 +9,7 @@ use super::facts::{Facts, Unit};
 use super::loads::Loads;
 use super::rules::{self, Lasts, RULES, Risks, Rule};
 use crate::isa::effects::{Register, Role};
-use crate::isa::{Class, Instruction};
+use crate::isa::{Action, Class, Instruction};
 use crate::target::{Generation, Target};
 
 /// A transcendental's result is forwarded until this many vector instructions, or transcendentals, have passed.
@@ -99,6 +99,11 @@ impl Checker {
         self.add_marks(index, code, rewritable);
         if rules::rdna3_wave64(code.target) {
             self.partial_forwarding(index, code, found);
+        }
+        // Before GFX12 compilers guard nothing but loads across a call or a return.
+        let calls = matches!(facts.action, Action::SetPc | Action::SwapPc | Action::Call);
+        if calls && code.target.generation() < Generation::Gfx12 {
+            *self = Self { loads: std::mem::take(&mut self.loads), ..Self::default() };
         }
     }
 

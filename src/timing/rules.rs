@@ -52,6 +52,10 @@ fn gcn(target: Target) -> bool {
     target.generation() <= Gfx9
 }
 
+fn cdna1(target: Target) -> bool {
+    target.has(Features::AGPRS) && !target.has(Features::GFX90A)
+}
+
 fn cdna3(target: Target) -> bool {
     target.has(Features::GFX940)
 }
@@ -71,6 +75,7 @@ pub(super) fn guards_rewrites(target: Target) -> bool {
 
 const SET_REG: Risks = Risks::Writes(|first, _| first.action == Action::SetReg);
 const VALU_SGPR: Risks = Risks::Writes(|first, write| first.unit == Unit::Valu && write.register.is_scalar());
+const VALU_VGPR: Risks = Risks::Writes(|first, write| first.unit == Unit::Valu && write.register.is_vector());
 const VALU_EXEC: Risks = Risks::Writes(|first, write| first.unit == Unit::Valu && write.register.is_exec());
 const SALU_M0: Risks = Risks::Writes(|first, write| first.unit == Unit::Salu && write.register == Register::M0);
 const TRANS_RESULT: Risks = Risks::Writes(|first, _| first.class == Class::Trans);
@@ -265,6 +270,27 @@ pub(super) const RULES: &[Rule] = &[
     },
     // CDNA.
     Rule {
+        text: "v_accvgpr_write too soon after a VALU write",
+        applies: cdna1,
+        risks: VALU_VGPR,
+        hits: |_, second, register| second.name == "v_accvgpr_write_b32" && second.reads(register),
+        lasts: Lasts::WaitStates(2),
+    },
+    Rule {
+        text: "v_accvgpr_write too soon after a VALU write",
+        applies: cdna1,
+        risks: VALU_EXEC,
+        hits: |_, second, _| second.name == "v_accvgpr_write_b32",
+        lasts: Lasts::WaitStates(4),
+    },
+    Rule {
+        text: "read by vector memory too soon after v_accvgpr_read",
+        applies: cdna1,
+        risks: Risks::Writes(|first, _| first.name == "v_accvgpr_read_b32"),
+        hits: |_, second, register| second.unit == Unit::Vmem && second.reads(register),
+        lasts: Lasts::WaitStates(2),
+    },
+    Rule {
         text: "used too soon after a dot product",
         applies: |target| target.has(Features::GFX90A),
         risks: Risks::Writes(|first, _| first.class == Class::ValuDot),
@@ -316,7 +342,7 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         text: "lane read too soon after a VALU write",
         applies: cdna3,
-        risks: Risks::Writes(|first, write| first.unit == Unit::Valu && write.register.is_vector()),
+        risks: VALU_VGPR,
         hits: |_, second, register| second.reads_a_lane() && second.reads(register),
         lasts: Lasts::WaitStates(1),
     },
@@ -340,9 +366,7 @@ pub(super) const RULES: &[Rule] = &[
         applies: rdna1,
         risks: Risks::Reads(|first, _| first.unit == Unit::Smem),
         hits: valu_writes,
-        lasts: Lasts::Until(Counter::Scalar, |_, later| {
-            later.unit == Unit::Salu || matches!(later.action, Action::SetPc | Action::SwapPc | Action::Call)
-        }),
+        lasts: Lasts::Until(Counter::Scalar, |_, later| later.unit == Unit::Salu),
     },
     Rule {
         text: "overwritten by the VALU before another unit reads it",

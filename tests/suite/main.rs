@@ -1,1 +1,4 @@
 //! The tests that need only Rust.
+
+mod hazards;
+mod timing;
