@@ -2,6 +2,7 @@
 
 use bitflags::bitflags;
 
+use super::format::Format;
 use super::{Op, Operand};
 use crate::target::{Generation, Target};
 
@@ -218,6 +219,16 @@ pub struct Vector {
     pub literal: u32,
     /// How it was written.
     pub spelling: Spelling,
+}
+
+impl Vector {
+    /// Whether no modifier has an effect, as in most instructions. VOP3P's usual `op_sel_hi` is not zero.
+    pub(super) fn is_plain(&self) -> bool {
+        let Modifiers { neg, abs, op_sel, extra, omod, clamp, src_sel, dst_sel, dst_unused } = self.modifiers;
+        neg | abs | op_sel | extra | omod | u8::from(clamp) == 0
+            && (src_sel, dst_sel, dst_unused) == Default::default()
+            && self.op.row().format != Format::Vop3p
+    }
 }
 
 /// One of the two operations of a VOPD instruction.

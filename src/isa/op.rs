@@ -70,6 +70,11 @@ impl Row {
         self.sources() - usize::from(self.src[2] == Type::Mask)
     }
 
+    /// How many bits of a written `op_sel` come before the destination's. An accumulator has one.
+    pub(super) fn selected_sources(&self) -> usize {
+        self.value_sources() + usize::from(self.accumulates())
+    }
+
     pub(super) fn transfer(&self) -> Option<Transfer> {
         match self.action {
             Action::Load(transfer) | Action::Store(transfer) => Some(transfer),

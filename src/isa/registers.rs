@@ -33,6 +33,7 @@ pub(super) const FIRST_VGPR_CODE: u16 = 256;
 
 impl Sgpr {
     /// The number that `target` encodes the register as, if it has the register.
+    #[inline]
     pub(super) fn code(self, target: Target) -> Option<u8> {
         let Self(number) = self;
         match (number, target.generation()) {
@@ -72,6 +73,7 @@ impl Special {
 
 impl Operand {
     /// The operand's value in a 9-bit source field, if `target` has the operand.
+    #[inline]
     pub(super) fn code(self, target: Target) -> Option<u16> {
         match self {
             Self::None => None,
@@ -90,6 +92,7 @@ impl Operand {
     }
 
     /// The operand that a 9-bit source field names.
+    #[inline]
     pub(super) fn from_code(code: u16, target: Target) -> Option<Self> {
         let operand = match code {
             ..128 => return Sgpr::from_code(code as u8, target).map(Self::Sgpr),

@@ -135,7 +135,8 @@ fn operands(mut instruction: impl Operands, mut position: u8, target: Target) ->
         if !slot.kinds.contains(kind(operand)) {
             return Err(Fault::Kind(position, slot.kinds));
         }
-        if let Some(problem) = register_problem(operand, slot.dwords, target) {
+        let single_vgpr = matches!((operand, slot.dwords), (Operand::Vgpr(_), 1));
+        if !single_vgpr && let Some(problem) = register_problem(operand, slot.dwords, target) {
             return Err(Fault::Operand(position, problem));
         }
         position += 1;
@@ -261,6 +262,7 @@ impl ConstantBus {
 }
 
 impl Row {
+    #[inline]
     pub(super) fn has_encoding(&self, encoding: Encoding, target: Target) -> bool {
         let short = self.format_on(target).is_short_vector();
         let only_short = short && (self.is(Traits::SHORT_ONLY) || self.constant.is_some());
@@ -272,10 +274,8 @@ impl Row {
                 short
                     && !only_short
                     && (Gfx8..=Gfx10).contains(&generation)
-                    && ![self.dst, self.src[0]]
-                        .iter()
-                        .any(|ty| matches!(ty, Type::None | Type::B64 | Type::I64) && !self.writes_mask)
-                    && !matches!(self.src[0], Type::B64 | Type::I64)
+                    && self.src[0].dwords(target) == 1
+                    && self.dst.dwords(target) <= 1
                     && (generation == Gfx8 || !self.accumulates())
                     && (generation == Gfx10 || !matches!(self.action, Action::MoveRelative { .. }))
             }
@@ -303,7 +303,12 @@ fn vector(vector: &Vector, target: Target) -> Checked {
     let row = vector.op.row();
     require(row.has_encoding(vector.encoding, target), "the instruction does not have this encoding")?;
     operands(*vector, 0, target)?;
-    modifiers(vector, target)?;
+    if !vector.is_plain() {
+        modifiers(vector, target)?;
+    }
+    if vector.encoding == Encoding::E32 && target.generation() >= Gfx11 {
+        short_halves(vector)?;
+    }
     let wide_bus = target.generation() >= Gfx10 && !row.is(Traits::NARROW_BUS);
     let lane_in_m0 = row.action == Action::WriteLane && vector.src[1] == Operand::Sgpr(Sgpr::M0);
     let mut bus = ConstantBus::new(if wide_bus || lane_in_m0 { 2 } else { 1 });
@@ -323,6 +328,18 @@ fn vector(vector: &Vector, target: Target) -> Checked {
     Ok(())
 }
 
+/// From GFX11 on, a 32-bit encoding spends the top bit of a 16-bit operand's number on the half.
+fn short_halves(vector: &Vector) -> Checked {
+    let halves = vector.op.row().halves();
+    let fits = |(bit, operand): (u8, Operand)| match operand {
+        _ if halves & bit == 0 => true,
+        Operand::Vgpr(number) => number < 128,
+        _ => vector.modifiers.op_sel & bit == 0,
+    };
+    let mut operands = [1, 2, 4].into_iter().zip(vector.src).chain([(DST_BIT, vector.dst)]);
+    require(halves == 0 || operands.all(fits), "the 32-bit encoding reaches only the halves of v0 to v127")
+}
+
 fn modifiers(vector: &Vector, target: Target) -> Checked {
     let row = vector.op.row();
     let generation = target.generation();
@@ -334,14 +351,7 @@ fn modifiers(vector: &Vector, target: Target) -> Checked {
             let plain = Modifiers { op_sel, ..Modifiers::default() };
             require(vector.modifiers == plain, "the 32-bit encoding takes no modifiers")?;
             let halves = if generation >= Gfx11 { row.halves() } else { 0 };
-            require(op_sel & !halves == 0, "the 32-bit encoding takes no `op_sel`")?;
-            if halves != 0 {
-                for (bit, operand) in [1, 2, 4].into_iter().zip(vector.src).chain([(DST_BIT, vector.dst)]) {
-                    let fits = if let Operand::Vgpr(number) = operand { number < 128 } else { op_sel & bit == 0 };
-                    require(halves & bit == 0 || fits, "the 32-bit encoding reaches only the halves of v0 to v127")?;
-                }
-            }
-            Ok(())
+            require(op_sel & !halves == 0, "the 32-bit encoding takes no `op_sel`")
         }
         Encoding::E64 => {
             require(row.format == Format::Vop3p || (neg | abs) & !row.signed_sources() == 0, signs)?;
@@ -368,6 +378,9 @@ fn modifiers(vector: &Vector, target: Target) -> Checked {
 impl Vector {
     /// Whether each modifier has a known effect. Assemblers take some that no manual explains.
     pub(super) fn is_modelled(&self) -> bool {
+        if self.is_plain() {
+            return true;
+        }
         let row = self.op.row();
         let Modifiers { neg, abs, op_sel, extra, omod, clamp, .. } = self.modifiers;
         let packed = row.format == Format::Vop3p;

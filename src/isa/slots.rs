@@ -41,6 +41,8 @@ impl Kinds {
 
 /// The bit of `op_sel` that stands for the destination.
 pub(super) const DST_BIT: u8 = 8;
+/// The bit that stands for the accumulator of `v_fmac_f16`, in text only.
+pub(super) const ACCUMULATOR_BIT: u8 = 4;
 
 /// A place in an instruction's list of operands.
 #[derive(Clone, Copy, Debug)]
@@ -185,6 +187,7 @@ impl Vector {
         }
     }
 
+    #[inline(always)]
     fn source_kinds(&self, i: usize, target: Target) -> Kinds {
         let row = self.op.row();
         let generation = target.generation();
@@ -234,6 +237,7 @@ impl Operands for Vector {
             let ty = match row.src[i] {
                 _ if row.is_mix() => Type::F16,
                 Type::B16 if row.is(Traits::WIDE_LAST) && target.generation() < Gfx11 => Type::B32,
+                Type::B16 if row.is(Traits::WIDE_LAST) && row.writes_mask => Type::F16,
                 ty => ty,
             };
             visit(Slot::typed(ty, self.source_kinds(i, target), 1 << i, target), &mut self.src[i])?;

@@ -101,18 +101,21 @@ impl Field {
         (1 << self.0.count_ones()) - 1
     }
 
-    /// Each bit of the field, lowest first.
-    fn bits(self) -> impl Iterator<Item = u16> {
-        let rests = std::iter::successors(Some(self.0), |rest| Some(rest & rest.wrapping_sub(1)));
-        rests.take_while(|&rest| rest != 0).map(|rest| rest & rest.wrapping_neg())
+    /// The lowest run of adjacent bits, and the rest.
+    fn split(self) -> (u16, Self) {
+        let rest = self.0 & self.0.wrapping_add(self.0 & self.0.wrapping_neg());
+        (self.0 ^ rest, Self(rest))
     }
 
     pub fn get(self, immediate: u16) -> u16 {
-        self.bits().enumerate().map(|(i, bit)| u16::from(immediate & bit != 0) << i).sum()
+        let (run, rest) = self.split();
+        (immediate & run) >> run.trailing_zeros()
+            | if rest.0 == 0 { 0 } else { rest.get(immediate) << run.count_ones() }
     }
 
     pub fn put(self, value: u16) -> u16 {
-        self.bits().enumerate().map(|(i, bit)| (value >> i & 1) * bit).sum()
+        let (run, rest) = self.split();
+        value << run.trailing_zeros() & run | if rest.0 == 0 { 0 } else { rest.put(value >> run.count_ones()) }
     }
 }
 

@@ -2,6 +2,10 @@
 
 mod corpus;
 mod hazards;
+mod mc;
+mod mc_listings;
+mod mc_lists;
+mod mc_sweep;
 mod needless;
 mod oracle;
 mod values;

@@ -1,4 +1,5 @@
 //! The tests that need only Rust.
 
 mod hazards;
+mod isa;
 mod timing;

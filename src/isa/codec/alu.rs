@@ -160,10 +160,6 @@ impl<const READ: bool> Bits<READ> {
         }
         self.part(59..61, &mut modifiers.omod, 0);
         self.part(61..64, &mut modifiers.neg, 0);
-        // An accumulator is read through the half that is written, and LLVM repeats the bit for it.
-        if row.accumulates() && row.dst.is_16_bit() && generation >= Gfx11 && modifiers.op_sel & 0b1100 == 0b1100 {
-            modifiers.op_sel &= !0b100;
-        }
     }
 
     /// VOP3P.

@@ -121,12 +121,14 @@ impl Parser<'_> {
     }
 
     pub(super) fn vector_memory(&mut self, op: Op) -> Result<Instruction> {
-        let row = op.row();
         // These change what is moved, and with it the operands.
-        let mut words = self.cursor.text[self.cursor.at..].rsplit([' ', '\t', ',']);
-        if words.any(|word| ["lds", "tfe", "swz"].iter().any(|name| name.eq_ignore_ascii_case(word))) {
-            return Ok(UNMODELLED);
-        }
+        self.plain_transfer(op)
+            .or_else(|error| if self.mentions(&["lds", "tfe", "swz"]) { Ok(UNMODELLED) } else { Err(error) })
+    }
+
+    fn plain_transfer(&mut self, op: Op) -> Result<Instruction> {
+        let row = op.row();
+
         let mut memory = VectorMemory::blank(op);
         let count = match row.format {
             _ if row.transfer().is_none() => 0,

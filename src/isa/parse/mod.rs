@@ -9,7 +9,7 @@ mod vector;
 
 use std::ops::Range;
 
-use self::cursor::Cursor;
+use self::cursor::{Cursor, strip_prefix};
 use self::operand::List;
 use super::format::Format;
 use super::processors::absence;
@@ -171,6 +171,12 @@ impl Parser<'_> {
         Err(self.cursor.error(start..self.cursor.end, message))
     }
 
+    /// Whether a word of the line starts with one of `prefixes`.
+    fn mentions(&self, prefixes: &[&str]) -> bool {
+        let mut words = self.cursor.text.split([' ', '\t', ',']);
+        words.any(|word| prefixes.iter().any(|prefix| strip_prefix(word, prefix).is_some()))
+    }
+
     /// Fits the operands that were read, from `position` on, to an instruction that takes no modifiers on them.
     fn fit_plain(&mut self, instruction: &mut impl Operands, mut position: usize) -> Result<()> {
         instruction.walk(self.target, |slot, operand| {
@@ -182,7 +188,7 @@ impl Parser<'_> {
 
     /// `instruction`, if it ends the line and breaks no rule.
     fn checked(&self, instruction: Instruction) -> Result<Instruction> {
-        if instruction != UNMODELLED {
+        if instruction.op().is_some() {
             self.cursor.finish()?;
         }
         rules::check(&instruction, self.target).map_err(|fault| self.operands.blame(fault, &self.cursor))?;

@@ -239,6 +239,26 @@ impl Cursor<'_> {
         Ok(written)
     }
 
+    /// A shortcut for `v0` to `v99` and `s0` to `s99`, which most operands are.
+    #[inline]
+    fn simple_register(&mut self) -> Option<Written> {
+        let (letter, number, length, next) = match *self.rest() {
+            [letter, tens @ b'0'..=b'9', ones @ b'0'..=b'9', ref rest @ ..] => {
+                (letter, (tens - b'0') * 10 + (ones - b'0'), 3, rest.first())
+            }
+            [letter, ones @ b'0'..=b'9', ref rest @ ..] => (letter, ones - b'0', 2, rest.first()),
+            _ => return None,
+        };
+        let operand = match (letter, next) {
+            (b'v', None | Some(b',' | b' ')) => Operand::Vgpr(number),
+            (b's', None | Some(b',' | b' ')) => Operand::Sgpr(Sgpr(number)),
+            _ => return None,
+        };
+        let start = self.at;
+        self.advance(length);
+        Some(Written { value: Value::Register(operand, 1), span: start..self.end, ..Written::default() })
+    }
+
     /// Whether the operands end here: at a modifier, at `::`, or with the line.
     pub fn after_operands(&self) -> bool {
         if matches!(self.byte(1), b'0'..=b'9' | b'[') {
@@ -255,10 +275,11 @@ impl Cursor<'_> {
     /// Adds operands to `list`, at most `limit` of them. As in llvm-mc, commas are optional.
     pub fn operands(&mut self, list: &mut List, limit: usize) -> Result<()> {
         for _ in 0..limit {
-            if self.after_operands() {
-                break;
+            match self.simple_register() {
+                Some(written) => list.push(written),
+                None if self.after_operands() => break,
+                None => list.push(self.operand()?),
             }
-            list.push(self.operand()?);
             self.eat(b',');
         }
         Ok(())
@@ -321,15 +342,27 @@ impl List {
     }
 
     /// The operand at `position`, as a value for `slot`. The caller deals with its modifiers.
+    #[inline]
     pub fn fit(&mut self, position: usize, slot: Slot, target: Target, cursor: &Cursor) -> Result<Operand> {
+        match self.items().get(position).map(|written| written.value) {
+            Some(Value::Register(operand, dwords))
+                if dwords == slot.dwords || dwords == ANY_WIDTH || slot.dwords == 0 =>
+            {
+                Ok(operand)
+            }
+            _ => self.fit_other(position, slot, target, cursor),
+        }
+    }
+
+    /// The same, for anything but a register of the right width.
+    fn fit_other(&mut self, position: usize, slot: Slot, target: Target, cursor: &Cursor) -> Result<Operand> {
         let Some(written) = self.items[..self.count].get(position) else {
             return Err(cursor.expected("another operand"));
         };
         let refuse = |problem: &str| written.refuse(cursor, problem);
         let literal = match written.value {
             Value::Off => return Ok(Operand::None),
-            Value::Register(operand, dwords) if [slot.dwords, ANY_WIDTH].contains(&dwords) => return Ok(operand),
-            Value::Register(operand, _) if slot.dwords == 0 => return Ok(operand),
+
             Value::Register(_, dwords) => {
                 let (found, wanted) = (u32::from(dwords) * 32, u32::from(slot.dwords) * 32);
                 let why = if slot.ty == Type::Mask { format!(" in wave{wanted}") } else { String::new() };

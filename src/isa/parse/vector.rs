@@ -1,11 +1,10 @@
 //! Vector ALU instructions, their modifiers, and the choice of encoding.
 
-use super::cursor::strip_prefix;
 use super::operand::{Value, Written};
 use super::{MAX_MNEMONIC, Parser, Suffix, UNMODELLED};
 use crate::error::{Error, Result};
 use crate::isa::format::Format;
-use crate::isa::slots::{DST_BIT, Operands};
+use crate::isa::slots::{ACCUMULATOR_BIT, DST_BIT, Operands};
 use crate::isa::symbolic::{SELECTS, UNUSED};
 use crate::isa::{
     Action, Dual, DualHalf, Encoding, Instruction, Op, Operand, Row, Select, Spelling, Traits, Type, Unused, Vector,
@@ -42,14 +41,12 @@ impl Parser<'_> {
             return if has_dpp { Ok(UNMODELLED) } else { Err(self.cursor.refuse(0, "needs GFX8, as all DPP does")) };
         }
         let implies_vcc = self.vector_operands(row, suffix)?;
-        if !self.cursor.is_done() && has_dpp {
-            let mut words = self.cursor.text[self.cursor.at..].split([' ', '\t', ',']);
-            if words.any(|word| DPP_MODIFIERS.iter().any(|name| strip_prefix(word, name).is_some())) {
-                return Ok(UNMODELLED);
-            }
-        }
+
         let mut vector = Vector::blank(op, Encoding::E64, target);
-        let seen = self.vector_modifiers(&mut vector)?;
+        let seen = match self.vector_modifiers(&mut vector) {
+            Err(_) if has_dpp && self.mentions(&DPP_MODIFIERS) => return Ok(UNMODELLED),
+            seen => seen?,
+        };
         self.fit_vector(&mut vector)?;
         vector.encoding = self.encoding(&vector, suffix, seen, implies_vcc)?;
         if vector.encoding == Encoding::Sdwa && row.dst != Type::None && seen & DST_UNUSED == 0 {
@@ -91,7 +88,11 @@ impl Parser<'_> {
         let all = dsts + usize::from(writes) + row.sources();
         self.cursor.operands(&mut self.operands, all)?;
         let masks = usize::from(writes) + usize::from(reads);
-        let may_imply = suffix != Suffix::Encoding(Encoding::E64) && row.has_encoding(Encoding::E32, self.target);
+        let carries = writes && dsts > 0;
+        let may_imply = (!carries
+            || self.target.generation() >= if reads { Generation::Gfx10 } else { Generation::Gfx9 })
+            && suffix != Suffix::Encoding(Encoding::E64)
+            && row.has_encoding(Encoding::E32, self.target);
         let implied = may_imply && masks > 0 && self.operands.items().len() + masks == all;
         if implied && writes {
             self.operands.insert(dsts, Written::implied_vcc());
@@ -139,6 +140,10 @@ impl Parser<'_> {
             return whole_line("`op_sel` disagrees with `.l`");
         }
         modifiers.op_sel |= high;
+        // An accumulator is the half that is written; text repeats the destination's bit for it.
+        if modifiers.op_sel & DST_BIT != 0 && row.accumulates() {
+            modifiers.op_sel &= !ACCUMULATOR_BIT;
+        }
         vector.modifiers = modifiers;
         vector.literal = self.operands.literal();
         vector.spelling = if halves != 0 { Spelling::Halves } else { Spelling::Whole };
@@ -187,7 +192,7 @@ impl Parser<'_> {
                     if row.has_op_sel(self.target)
                         || row.halves() != 0 && self.target.generation() >= Generation::Gfx11 =>
                 {
-                    let (mask, values) = (self.bit_list(4)?, row.value_sources());
+                    let (mask, values) = (self.bit_list(4)?, row.selected_sources());
                     let dst = if mask >> values & 1 == 1 && row.dst != Type::None { DST_BIT } else { 0 };
                     modifiers.op_sel = mask & ((1 << values) - 1) | dst;
                 }

@@ -34,11 +34,16 @@ impl Line {
         if condition { self.text(text) } else { self }
     }
 
-    fn digits<const RADIX: u32>(&mut self, number: u32) -> &mut Self {
-        if number >= RADIX {
-            self.digits::<RADIX>(number / RADIX);
+    fn digits<const RADIX: u32>(&mut self, mut number: u32) -> &mut Self {
+        let count = if RADIX == 16 { (number | 1).ilog2() / 4 } else { (number | 1).ilog10() } as usize + 1;
+        if let Some(room) = self.bytes.get_mut(self.length..self.length + count) {
+            for digit in room.iter_mut().rev() {
+                *digit = b"0123456789abcdef"[(number % RADIX) as usize];
+                number /= RADIX;
+            }
+            self.length += count;
         }
-        self.bytes(&[b"0123456789abcdef"[(number % RADIX) as usize]])
+        self
     }
 
     pub fn decimal(&mut self, number: impl Into<i32>) -> &mut Self {

@@ -9,7 +9,7 @@ use self::line::Line;
 use super::constant::float_text;
 use super::format::Format;
 use super::registers::{PAIRS, SPECIALS};
-use super::slots::{DST_BIT, Kinds, Operands, Slot};
+use super::slots::{ACCUMULATOR_BIT, DST_BIT, Kinds, Operands, Slot};
 use super::symbolic::{self, SCOPE, SCOPES, SELECTS, TEMPORAL_HINT, UNUSED};
 use super::{
     Action, BufferMode, Dual, Encoding, Immediate, Instruction, Operand, Row, Scalar, ScalarMemory, Sgpr, Spelling,
@@ -94,7 +94,7 @@ impl Printer {
             Operand::Literal => {
                 let forced =
                     slot.kinds != Kinds::LITERAL && Operand::inline(literal.into(), slot.ty, self.target).is_some();
-                let whole = forced || self.decoded && slot.kinds == Kinds::LITERAL;
+                let whole = self.decoded && slot.kinds == Kinds::LITERAL;
                 let shown = if slot.ty.is_16_bit() && !whole { literal & 0xffff } else { literal };
                 self.line.text_if(forced, "lit(").hex(shown).text_if(forced, ")")
             }
@@ -231,7 +231,7 @@ impl Printer {
                 .text_if(call, ")")
                 .text_if(sext, ")");
         });
-        if vector.encoding != Encoding::E32 {
+        if vector.encoding == Encoding::Sdwa || vector.encoding == Encoding::E64 && !vector.is_plain() {
             self.modifiers(vector);
         }
     }
@@ -262,7 +262,9 @@ impl Printer {
                 self.bit_list(" neg_hi:[", modifiers.abs, 0, sources);
             }
         } else if !row.is(Traits::SILENT_OP_SEL) {
-            let listed = modifiers.op_sel & !DST_BIT | u8::from(modifiers.op_sel & DST_BIT != 0) << sources;
+            let sources = row.selected_sources();
+            let high = if row.accumulates() { ACCUMULATOR_BIT } else { 0 } | 1 << sources;
+            let listed = modifiers.op_sel & !DST_BIT | if modifiers.op_sel & DST_BIT != 0 { high } else { 0 };
             self.bit_list(
                 " op_sel:[",
                 listed,
