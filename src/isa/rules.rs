@@ -49,7 +49,8 @@ impl Fault {
         ];
         match self {
             Self::Kind(_, kinds) => {
-                let kinds = if kinds.contains(Kinds::ANY_SGPR) { kinds - Kinds::ANY_SGPR | Kinds::SGPR } else { kinds };
+                let kinds =
+                    if kinds.contains(Kinds::ANY_SGPR) { (kinds - Kinds::ANY_SGPR) | Kinds::SGPR } else { kinds };
                 let names: Vec<_> = NAMES.iter().filter(|name| kinds.contains(name.0)).map(|name| name.1).collect();
                 format!("{operand} is not allowed here; expected {}", names.join(" or "))
             }
@@ -315,14 +316,8 @@ fn vector(vector: &Vector, target: Target) -> Checked {
     if matches!(row.action, Action::MoveRelative { .. }) {
         bus.carry(Operand::Sgpr(Sgpr::M0), 1, 0)?;
     }
-    if vector
-        .src
-        .iter()
-        .filter(|&&source| kind(source).intersects(Kinds::SCALAR - Kinds::INLINE | Kinds::LITERAL))
-        .count()
-        + bus.used
-        > 1
-    {
+    let on_bus = |source: &&Operand| matches!(source, Operand::Sgpr(_) | Operand::Special(_) | Operand::Literal);
+    if vector.src.iter().filter(on_bus).count() + bus.used > 1 {
         bus.carry_sources(*vector, 0, target)?;
     }
     Ok(())

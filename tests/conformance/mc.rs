@@ -134,13 +134,6 @@ const MEANT: &[&[&str]] = &[
 
 /// Fails with the first of `differences`, if there are any.
 pub fn assert_none(differences: &[String]) {
-    if let Ok(path) = std::env::var("ZZ") {
-        std::fs::write(
-            format!("{path}-{}", std::thread::current().name().unwrap().rsplit(':').next().unwrap()),
-            differences.join("\n"),
-        )
-        .unwrap();
-    }
     assert!(
         differences.is_empty(),
         "{} differences:\n{}",

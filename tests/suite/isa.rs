@@ -7,7 +7,6 @@ use gcn_emu::{Generation, Target};
 use indexmap::{IndexMap, IndexSet};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use rayon::prelude::*;
 
 const PROCESSORS: [&str; 10] =
     ["gfx600", "gfx700", "gfx803", "gfx900", "gfx90a", "gfx950", "gfx1010", "gfx1030", "gfx1150", "gfx1200"];
@@ -273,15 +272,6 @@ fn random_words_round_trip() {
             assert_eq!(instruction.size(target), 4 * count);
             assert_round_trips(instruction, target);
         }
-    }
-}
-
-#[test]
-#[ignore = "takes minutes, even in a release build"]
-fn no_first_word_panics() {
-    for target in ["gfx900", "gfx1100"].map(target) {
-        let decodes = |&first: &u32| isa::decode(&[first, 0x0002_0300, first], target).is_ok();
-        assert!((0..=u32::MAX).into_par_iter().filter(decodes).count() > 1 << 30);
     }
 }
 

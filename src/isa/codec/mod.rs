@@ -193,3 +193,19 @@ fn read(words: &[u32], target: Target) -> Result<(Instruction, usize), Rejection
         _ => Ok((instruction, count)),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rayon::prelude::*;
+
+    /// This calls `read`, since wording an error for each of billions of words would take most of the time.
+    #[test]
+    #[ignore = "takes minutes, even in a release build"]
+    fn no_first_word_panics() {
+        for name in ["gfx900", "gfx1100"] {
+            let target = name.parse().unwrap();
+            let decodes = |&first: &u32| super::read(&[first, 0x0002_0300, first], target).is_ok();
+            assert!((0..=u32::MAX).into_par_iter().filter(decodes).count() > 1 << 30, "{name}");
+        }
+    }
+}

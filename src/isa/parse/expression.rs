@@ -60,8 +60,11 @@ const OPERATORS: &[Operator] = &[
     ("%", 6, i64::checked_rem),
 ];
 
-/// The functions of any number of arguments that llc writes in `.set`.
-const FUNCTIONS: [(&str, fn(i64, i64) -> i64); 2] = [("max", i64::max), ("or", |a, b| a | b)];
+/// A function of any number of arguments: its name, and how it joins two.
+type Function = (&'static str, fn(i64, i64) -> i64);
+
+/// Those that llc writes in `.set`.
+const FUNCTIONS: [Function; 2] = [("max", i64::max), ("or", |a, b| a | b)];
 
 fn integer(word: &str) -> Option<i64> {
     let (digits, radix) = match word.as_bytes() {

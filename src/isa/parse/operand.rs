@@ -169,7 +169,8 @@ impl Cursor<'_> {
         let sign = usize::from(self.byte(0) == b'-');
         let whole = rest[sign..].iter().take_while(|byte| byte.is_ascii_digit()).count();
         let fraction = self.byte(sign + whole) == b'.' && (whole > 0 || self.byte(sign + 1).is_ascii_digit());
-        if !fraction && !(whole > 0 && self.byte(sign + whole).eq_ignore_ascii_case(&b'e')) {
+        let exponent = whole > 0 && self.byte(sign + whole).eq_ignore_ascii_case(&b'e');
+        if !fraction && !exponent {
             return None;
         }
         let continues = |&i: &usize| {

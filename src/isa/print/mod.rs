@@ -263,7 +263,7 @@ impl Printer {
             }
         } else if !row.is(Traits::SILENT_OP_SEL) {
             let sources = row.selected_sources();
-            let high = if row.accumulates() { ACCUMULATOR_BIT } else { 0 } | 1 << sources;
+            let high = if row.accumulates() && !self.decoded { ACCUMULATOR_BIT } else { 0 } | 1 << sources;
             let listed = modifiers.op_sel & !DST_BIT | if modifiers.op_sel & DST_BIT != 0 { high } else { 0 };
             self.bit_list(
                 " op_sel:[",
