@@ -40,23 +40,28 @@ pub(super) const ROWS: &[Row] = &[
 
     // Sums and differences.
     row(Vop2, "v_add_i32", [37, 25, 783, 768, 768], B32, [B32; 2], calls(AddCarryOut))
-        .renamed(Gfx8, "v_add_u32").renamed(Gfx9, "v_add_co_u32").sat(AddSatU32).carry().alias(Gfx6, Gfx8, "v_add_co_u32"),
+        .renamed(Gfx8, "v_add_u32").renamed(Gfx9, "v_add_co_u32").sat(AddSatU32).carry()
+        .alias(Gfx6, Gfx8, "v_add_co_u32"),
     row(Vop2, "v_addc_u32", [40, 28, 40, 32, 32], B32, [B32, B32, Mask], calls(AddCarry))
         .sat(AddCarrySat).carry().renamed(Gfx9, "v_addc_co_u32").renamed(Gfx10, "v_add_co_ci_u32"),
     row(Vop2, "v_add_u32", [NO, 52, 37, 37, 37], B32, [B32; 2], calls(Add32))
         .renamed(Gfx10, "v_add_nc_u32").dual(16).sat(AddSatU32).since(Gfx9).alias(Gfx11, Gfx12, "v_add_u32"),
     row(Vop2, "v_sub_i32", [38, 26, 784, 769, 769], B32, [B32; 2], calls(SubBorrowOut))
-        .renamed(Gfx8, "v_sub_u32").renamed(Gfx9, "v_sub_co_u32").sat(SubSatU32).carry().alias(Gfx6, Gfx8, "v_sub_co_u32"),
+        .renamed(Gfx8, "v_sub_u32").renamed(Gfx9, "v_sub_co_u32").sat(SubSatU32).carry()
+        .alias(Gfx6, Gfx8, "v_sub_co_u32"),
     row(Vop2, "v_subb_u32", [41, 29, 41, 33, 33], B32, [B32, B32, Mask], calls(SubBorrow))
         .sat(SubBorrowSat).carry().renamed(Gfx9, "v_subb_co_u32").renamed(Gfx10, "v_sub_co_ci_u32"),
     row(Vop2, "v_sub_u32", [NO, 53, 38, 38, 38], B32, [B32; 2], calls(Sub32))
         .renamed(Gfx10, "v_sub_nc_u32").sat(SubSatU32).since(Gfx9).alias(Gfx11, Gfx12, "v_sub_u32"),
     row(Vop2, "v_subrev_i32", [39, 27, 793, 770, 770], B32, [B32; 2], calls(SubBorrowOut))
-        .renamed(Gfx8, "v_subrev_u32").renamed(Gfx9, "v_subrev_co_u32").args(REVERSED).sat(SubSatU32).carry().alias(Gfx6, Gfx8, "v_subrev_co_u32"),
+        .renamed(Gfx8, "v_subrev_u32").renamed(Gfx9, "v_subrev_co_u32").args(REVERSED).sat(SubSatU32).carry()
+        .alias(Gfx6, Gfx8, "v_subrev_co_u32"),
     row(Vop2, "v_subbrev_u32", [42, 30, 42, 34, 34], B32, [B32, B32, Mask], calls(SubBorrow))
-        .args(&[S1, S0, S2]).sat(SubBorrowSat).carry().renamed(Gfx9, "v_subbrev_co_u32").renamed(Gfx10, "v_subrev_co_ci_u32"),
+        .args(&[S1, S0, S2]).sat(SubBorrowSat).carry().renamed(Gfx9, "v_subbrev_co_u32")
+        .renamed(Gfx10, "v_subrev_co_ci_u32"),
     row(Vop2, "v_subrev_u32", [NO, 54, 39, 39, 39], B32, [B32; 2], calls(Sub32))
-        .renamed(Gfx10, "v_subrev_nc_u32").args(REVERSED).sat(SubSatU32).since(Gfx9).alias(Gfx11, Gfx12, "v_subrev_u32"),
+        .renamed(Gfx10, "v_subrev_nc_u32").args(REVERSED).sat(SubSatU32).since(Gfx9)
+        .alias(Gfx11, Gfx12, "v_subrev_u32"),
     row(Vop3, "v_add_i32", [NO, 668, 895, 806, 806], B32, [B32; 2], calls(Add32))
         .renamed(Gfx10, "v_add_nc_i32").since(Gfx9).sat(AddSatI32).alias(Gfx11, Gfx12, "v_add_i32"),
     row(Vop2, "v_add_u16", [NO, 38, 771, 771, 771], B16, [B16; 2], calls(Add32))
