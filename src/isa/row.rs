@@ -350,7 +350,7 @@ bitflags! {
         const OMOD = 1 << 6;
         /// There is no `op_sel`, unless halves are written as such.
         const NO_OP_SEL = 1 << 7;
-        /// The last source is read from text as 32 bits wide before GFX11; from then on a compare's is read as a half float.
+        /// Text gives the last source 32 bits before GFX11; from then on, a compare's is a half float.
         const WIDE_LAST = 1 << 8;
         /// The constant bus carries one value even from GFX10 on.
         const NARROW_BUS = 1 << 9;

@@ -30,24 +30,24 @@ const PROCESSORS: [&str; 17] = [
 /// One in this many variations is tried on each processor.
 const SHARE: usize = 13;
 
-const ONE_REGISTER: &str = "v0 v127 v255 a5 s0 s101 s103 s105 vcc_lo vcc_hi exec_lo exec_hi m0 null ttmp0 ttmp11 ttmp15 \
-    flat_scratch_lo flat_scratch_hi xnack_mask_lo tba_lo tma_hi s[8:9] v[8:9]";
-const TWO_REGISTERS: &str = "v[0:1] v[1:2] v[254:255] a[4:5] s[0:1] s[1:2] s[100:101] s[102:103] s[104:105] vcc exec null \
-    ttmp[0:1] ttmp[14:15] flat_scratch xnack_mask tba tma s8 v8 [s8,s9]";
-const OTHER_SOURCES: &str = "src_vccz execz src_scc src_shared_base src_private_limit src_pops_exiting_wave_id \
-    0 64 65 -1 -16 -17 0.5 -4.0 0.15915494 0.15915494309189532 1.5 1e10 0x3800 0x3f000000 0x3fe0000000000000 0xfe0b 0xffff \
-    0xaf123456 0xffffffff 0x123456789 (2+3)*4";
+const ONE_REGISTER: &str = "v0 v127 v255 a5 s0 s101 s103 s105 vcc_lo vcc_hi exec_lo exec_hi m0 null ttmp0 ttmp11 \
+    ttmp15 flat_scratch_lo flat_scratch_hi xnack_mask_lo tba_lo tma_hi s[8:9] v[8:9]";
+const TWO_REGISTERS: &str = "v[0:1] v[1:2] v[254:255] a[4:5] s[0:1] s[1:2] s[100:101] s[102:103] s[104:105] vcc \
+    exec null ttmp[0:1] ttmp[14:15] flat_scratch xnack_mask tba tma s8 v8 [s8,s9]";
+const OTHER_SOURCES: &str = "src_vccz execz src_scc src_shared_base src_private_limit src_pops_exiting_wave_id 0 64 \
+    65 -1 -16 -17 0.5 -4.0 0.15915494 0.15915494309189532 1.5 1e10 0x3800 0x3f000000 0x3fe0000000000000 0xfe0b \
+    0xffff 0xaf123456 0xffffffff 0x123456789 (2+3)*4";
 const IMMEDIATES: &str = "0 10 0x41 0x3141 0xc1d1 -1 -0x8000";
 const VECTOR_MODIFIERS: &str = "clamp,mul:2,mul:4,div:2,clamp div:2";
 const SELECT_MODIFIERS: &str = "op_sel:[1,0],op_sel:[0,1],op_sel:[0,0,1],op_sel:[0,0,0,1]";
-const PACKED_MODIFIERS: &str = "op_sel_hi:[0,1],op_sel_hi:[1,0,1],op_sel_hi:[1,1,0],neg_lo:[1,0],neg_lo:[0,1],neg_hi:[0,1],\
-    op_sel:[1,1] op_sel_hi:[0,0] neg_lo:[1,1] neg_hi:[1,1] clamp";
-const SDWA_MODIFIERS: &str = "src0_sel:BYTE_1,src1_sel:WORD_1,dst_sel:BYTE_3 dst_unused:UNUSED_PAD,dst_unused:UNUSED_SEXT,\
-    clamp src0_sel:WORD_0,mul:2 src0_sel:BYTE_2";
-const POLICIES: &str = "glc,slc,dlc,scc,sc0,sc1,nt,glc slc dlc,scope:SCOPE_DEV,th:TH_LOAD_NT,th:TH_STORE_HT scope:SCOPE_SE,\
-    th:TH_LOAD_BYPASS scope:SCOPE_SYS,th:TH_STORE_WB,th:TH_LOAD_LU";
-const OFFSETS: &str =
-    "0 1 255 256 2047 2048 4095 4096 0xfffff 0x100000 0x7fffff 0x800000 -1 -2048 -2049 -4096 -4097 -0x100000 -0x800000";
+const PACKED_MODIFIERS: &str = "op_sel_hi:[0,1],op_sel_hi:[1,0,1],op_sel_hi:[1,1,0],neg_lo:[1,0],neg_lo:[0,1],\
+    neg_hi:[0,1],op_sel:[1,1] op_sel_hi:[0,0] neg_lo:[1,1] neg_hi:[1,1] clamp";
+const SDWA_MODIFIERS: &str = "src0_sel:BYTE_1,src1_sel:WORD_1,dst_sel:BYTE_3 dst_unused:UNUSED_PAD,\
+    dst_unused:UNUSED_SEXT,clamp src0_sel:WORD_0,mul:2 src0_sel:BYTE_2";
+const POLICIES: &str = "glc,slc,dlc,scc,sc0,sc1,nt,glc slc dlc,scope:SCOPE_DEV,th:TH_LOAD_NT,\
+    th:TH_STORE_HT scope:SCOPE_SE,th:TH_LOAD_BYPASS scope:SCOPE_SYS,th:TH_STORE_WB,th:TH_LOAD_LU";
+const OFFSETS: &str = "0 1 255 256 2047 2048 4095 4096 0xfffff 0x100000 0x7fffff 0x800000 -1 -2048 -2049 -4096 \
+    -4097 -0x100000 -0x800000";
 
 fn registers(file: &str, first: u8, dwords: u8) -> String {
     if dwords == 1 { format!("{file}{first}") } else { format!("{file}[{first}:{}]", first + dwords - 1) }
@@ -214,11 +214,12 @@ impl Sweep {
 
     /// Every pair of the operations that VOPD has.
     fn pairs(&mut self) {
-        const HALVES: &str = "fmac_f32 D, A, B;fmaak_f32 D, A, B, 0x1121;fmamk_f32 D, A, 0x1121, B;mul_f32 D, A, B;add_f32 D, A, B;\
-            sub_f32 D, A, B;subrev_f32 D, A, B;mul_dx9_zero_f32 D, A, B;mov_b32 D, A;cndmask_b32 D, A, B;max_f32 D, A, B;\
-            min_f32 D, A, B;min_num_f32 D, A, B;add_nc_u32 D, A, B;lshlrev_b32 D, A, B;and_b32 D, A, B;or_b32 D, A, B";
-        const OPERANDS: &str = "v0 v1 v2 v3 v4 v5,v0 v1 v2 v2 v4 v5,v1 v1 v2 v8 v5 v7,v1 v1 v2 v8 v4 v6,v0 s1 v2 v3 s2 v4,\
-            v0 0x1121 v2 v3 1.0 v5,v0 0x99 v2 v3 0x77 v5,v255 vcc_lo v2 v2 s1 v5,v0 v1 s2 v3 v4 v5";
+        const HALVES: &str = "fmac_f32 D, A, B;fmaak_f32 D, A, B, 0x1121;fmamk_f32 D, A, 0x1121, B;mul_f32 D, A, B;\
+            add_f32 D, A, B;sub_f32 D, A, B;subrev_f32 D, A, B;mul_dx9_zero_f32 D, A, B;mov_b32 D, A;\
+            cndmask_b32 D, A, B;max_f32 D, A, B;min_f32 D, A, B;min_num_f32 D, A, B;add_nc_u32 D, A, B;\
+            lshlrev_b32 D, A, B;and_b32 D, A, B;or_b32 D, A, B";
+        const OPERANDS: &str = "v0 v1 v2 v3 v4 v5,v0 v1 v2 v2 v4 v5,v1 v1 v2 v8 v5 v7,v1 v1 v2 v8 v4 v6,\
+            v0 s1 v2 v3 s2 v4,v0 0x1121 v2 v3 1.0 v5,v0 0x99 v2 v3 0x77 v5,v255 vcc_lo v2 v2 s1 v5,v0 v1 s2 v3 v4 v5";
         let half = |form: &str, operands: &[&str]| {
             form.replace('D', operands[0]).replace('A', operands[1]).replace('B', operands[2])
         };

@@ -277,10 +277,10 @@ fn random_words_round_trip() {
 
 /// Lines made of a real mnemonic and tokens that mostly belong in assembly.
 fn plausible_line() -> impl Strategy<Value = (Target, String)> {
-    const TOKENS: &str = "v1|v1|v2|v3|v2.h|v255|v[2:3]|v[255:256]|a1|s1|s2|s[2:3]|s[4:7]|s[|ttmp[0:1]|vcc|vcc_lo|exec|m0|null|off|\
-        scc|,|,|,|,|0|1|-1|0.5|1e999|0x|0xffff|-0x8000000000000000|99999999999999999999|(|)|[|]|{|}|:|::|-|/|%|<<|@|\"|'|.|é|\0|\
-        abs(|neg(|sext(|lit(|clamp|mul:2|op_sel:[|dst_sel:WORD_1|offset:|glc|offen|th:|hwreg(|sendmsg(|vmcnt(|gpr_idx(|instid0(|\
-        v_dual_mov_b32|back|four";
+    const TOKENS: &str = "v1|v1|v2|v3|v2.h|v255|v[2:3]|v[255:256]|a1|s1|s2|s[2:3]|s[4:7]|s[|ttmp[0:1]|vcc|vcc_lo|\
+        exec|m0|null|off|scc|,|,|,|,|0|1|-1|0.5|1e999|0x|0xffff|-0x8000000000000000|99999999999999999999|(|)|[|]|{|\
+        }|:|::|-|/|%|<<|@|\"|'|.|é|\0|abs(|neg(|sext(|lit(|clamp|mul:2|op_sel:[|dst_sel:WORD_1|offset:|glc|offen|\
+        th:|hwreg(|sendmsg(|vmcnt(|gpr_idx(|instid0(|v_dual_mov_b32|back|four";
     let token = prop::sample::select(TOKENS.split('|').chain(["|"]).collect::<Vec<_>>());
     let op = prop::sample::select(Op::all().collect::<Vec<_>>());
     (prop::sample::select(PROCESSORS.map(target).to_vec()), op, prop::collection::vec(token, 0..8), any::<bool>())

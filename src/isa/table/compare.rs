@@ -43,9 +43,11 @@ const fn immediate(name: &'static str, opcodes: [u16; 5], ty: Type, func: Func, 
 /// The six scalar integer compares, whose opcodes are in an order of their own.
 macro_rules! scalar_integers {
     ($row:ident, $prefix:literal, $suffix:literal, $first:expr, $func:expr) => {
-        scalar_integers!($row, $prefix, $suffix, $first, $func; 0 "eq" 2, 1 "lg" 5, 2 "gt" 4, 3 "ge" 6, 4 "lt" 1, 5 "le" 3)
+        scalar_integers!($row, $prefix, $suffix, $first, $func;
+            0 "eq" 2, 1 "lg" 5, 2 "gt" 4, 3 "ge" 6, 4 "lt" 1, 5 "le" 3)
     };
-    ($row:ident, $prefix:literal, $suffix:literal, $first:expr, $func:expr; $($step:literal $name:literal $relation:literal),*) => {
+    ($row:ident, $prefix:literal, $suffix:literal, $first:expr, $func:expr;
+        $($step:literal $name:literal $relation:literal),*) => {
         &[$($row(concat!($prefix, $name, $suffix), after($first, $step), B32, $func, $relation)),*]
     };
 }
@@ -60,7 +62,9 @@ macro_rules! float_relations {
 
 macro_rules! scalar_floats {
     ($suffix:literal, $first:expr, $ty:expr, $func:expr; $($relation:literal $name:literal),*) => {
-        &[$(scalar(concat!("s_cmp_", $name, $suffix), after($first, $relation), $ty, $func, $relation).scalar_float()),*]
+        &[$(
+            scalar(concat!("s_cmp_", $name, $suffix), after($first, $relation), $ty, $func, $relation).scalar_float()
+        ),*]
     };
 }
 
