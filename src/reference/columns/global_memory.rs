@@ -5,6 +5,8 @@
 use rustc_hash::FxHashMap;
 
 use super::graph::Plane;
+use super::kernels::vectorized;
+use super::number::Number;
 use crate::reference::{Batch, Word};
 use crate::simd::SimdLevel;
 
@@ -55,12 +57,17 @@ struct Run {
 }
 
 impl Access<'_> {
+    /// Whether each lane has the same address in all waves.
+    fn is_regular(&self, simd: SimdLevel) -> bool {
+        let pairs = self.addresses.iter().zip(&self.addresses[self.batch.lanes..]);
+        vectorized!(simd, u64 => pairs.fold(0, |differences, (a, b)| differences | (a ^ b))) == 0
+    }
+
     /// Visits the runs in which some element takes part, with each part of their access.
     #[inline(always)]
-    fn for_each_part(&self, mut visit: impl FnMut(&Run, Part)) {
+    fn for_each_part(&self, simd: SimdLevel, mut visit: impl FnMut(&Run, Part)) {
         let Batch { waves, lanes, .. } = *self.batch;
-        let is_regular = self.addresses[lanes..] == self.addresses[..self.addresses.len() - lanes];
-        let length = if is_regular { waves } else { 1 };
+        let length = if self.is_regular(simd) { waves } else { 1 };
         for lane in 0..lanes {
             for first in (0..waves).step_by(length) {
                 let run = Run { lane, waves: first..first + length };
@@ -86,6 +93,38 @@ struct Dword {
     word: Word,
     /// For each wave and byte, the lanes whose latest store may be the last. Empty when waves have one lane.
     writers: Vec<[u64; 4]>,
+}
+
+/// Both stores take the mask, the values and their undefined bits, from the run's first element on.
+impl Dword {
+    fn store_alone(&mut self, simd: SimdLevel, run: &Run, part: Part, [mask, values, undefined]: [&[u32]; 3]) {
+        let words = self.word.value[run.waves.clone()].iter_mut().zip(&mut self.word.defined[run.waves.clone()]);
+        let rows = words.zip(mask.iter().zip(values).zip(undefined));
+        vectorized!(simd, u32 => for ((value, defined), ((mask, &new), &undefined)) in rows {
+            overwrite(value, defined, part.bits & mask.wrapping_neg(), part.position(new), part.position(undefined));
+        });
+    }
+
+    fn store_among_lanes(&mut self, lanes: usize, run: &Run, part: Part, stored: [&[u32]; 3], is_new: bool) {
+        let mut lane_in_bytes = [0; 4];
+        part.bytes().for_each(|(byte, _)| lane_in_bytes[byte] = 1 << run.lane);
+        for (index, wave) in run.waves.clone().enumerate() {
+            if stored[0][index * lanes] == 0 {
+                continue;
+            }
+            let (new, undefined) = (part.position(stored[1][index * lanes]), part.position(stored[2][index * lanes]));
+            let (value, defined) = (&mut self.word.value[wave], &mut self.word.defined[wave]);
+            let writers = &mut self.writers[wave];
+            let mut raced = 0;
+            if !is_new {
+                let differs = (*value ^ new) | (!*defined ^ undefined);
+                let races = part.bytes().filter(|&(byte, bits)| writers[byte] != 0 && differs & bits != 0);
+                raced = races.fold(0, |raced, (_, bits)| raced | bits);
+            }
+            overwrite(value, defined, part.bits, new | raced, undefined | raced);
+            writers.iter_mut().zip(lane_in_bytes).for_each(|(writers, lane)| *writers |= lane);
+        }
+    }
 }
 
 pub(super) struct GlobalMemory {
@@ -121,10 +160,11 @@ impl GlobalMemory {
 
     pub(super) fn load(&mut self, access: &Access<'_>, plane: Plane, out: &mut [u32]) {
         let Batch { waves, lanes, memory, .. } = *access.batch;
+        let simd = self.simd;
         out.fill(0);
         self.initial.resize(waves, 0);
         let mut fetched = None;
-        access.for_each_part(|run, part| {
+        access.for_each_part(simd, |run, part| {
             let dword = self.numbers.get(&part.dword).map(|&number| &self.dwords[number]);
             let (source, invert) = match (dword, plane) {
                 (None, Plane::Value) => {
@@ -138,15 +178,14 @@ impl GlobalMemory {
                 _ => return,
             };
             let (source, out) = (&source[run.waves.clone()], &mut out[run.waves.start * lanes + run.lane..]);
-            let read = |(out, word): (&mut u32, &u32)| *out |= part.extract(word ^ invert);
             if lanes == 1 {
-                self.simd.vectorize(
-                    #[inline(always)]
-                    || out.iter_mut().zip(source).for_each(read),
-                );
-                return;
+                return vectorized!(simd, u32 => for (out, word) in out.iter_mut().zip(source) {
+                    *out |= part.extract(word ^ invert);
+                });
             }
-            out.iter_mut().step_by(lanes).zip(source).for_each(read);
+            for (wave, word) in source.iter().enumerate() {
+                out[wave * lanes] |= part.extract(word ^ invert);
+            }
             // The compiler may move a load across a store that only other lanes make.
             let writers = dword.map_or(&[][..], |dword| &dword.writers[run.waves.clone()]);
             for (out, writers) in out.iter_mut().step_by(lanes).zip(writers) {
@@ -158,57 +197,30 @@ impl GlobalMemory {
     }
 
     pub(super) fn store(&mut self, access: &Access<'_>, values: &[u32], undefined: &[u32], skipped: &mut [u32]) {
-        let lanes = access.batch.lanes;
+        let (simd, lanes) = (self.simd, access.batch.lanes);
         let takes_part = |run: &Run, wave: usize| access.mask[wave * lanes + run.lane] != 0;
         if lanes > 1 && !self.numbers.is_empty() {
             // A lane's new store comes after its own earlier ones, whatever the other lanes do.
-            access.for_each_part(|run, part| {
+            access.for_each_part(simd, |run, part| {
                 let Some(&number) = self.numbers.get(&part.dword) else { return };
                 for wave in run.waves.clone().filter(|&wave| takes_part(run, wave)) {
                     part.bytes().for_each(|(byte, _)| self.dwords[number].writers[wave][byte] &= !(1 << run.lane));
                 }
             });
         }
-        let simd = self.simd;
-        access.for_each_part(|run, part| {
+        access.for_each_part(simd, |run, part| {
             let Some((dword, is_new)) = self.dword(access, run, part) else {
                 for wave in run.waves.clone() {
                     skipped[wave * lanes + run.lane] |= u32::from(takes_part(run, wave));
                 }
                 return;
             };
-            let Word { value, defined } = &mut dword.word;
             let first = run.waves.start * lanes + run.lane;
-            let words = value[run.waves.clone()].iter_mut().zip(&mut defined[run.waves.clone()]);
-            let stored = access.mask[first..].iter().zip(&values[first..]).zip(&undefined[first..]);
+            let stored = [access.mask, values, undefined].map(|column| &column[first..]);
             if lanes == 1 {
-                simd.vectorize(
-                    #[inline(always)]
-                    || {
-                        for ((value, defined), ((mask, &new), &undefined)) in words.zip(stored) {
-                            let bits = part.bits & mask.wrapping_neg();
-                            overwrite(value, defined, bits, part.position(new), part.position(undefined));
-                        }
-                    },
-                );
-                return;
-            }
-            let mut lane_in_bytes = [0; 4];
-            part.bytes().for_each(|(byte, _)| lane_in_bytes[byte] = 1 << run.lane);
-            let stored = stored.step_by(lanes).zip(&mut dword.writers[run.waves.clone()]);
-            for ((value, defined), (((&mask, &new), &undefined), writers)) in words.zip(stored) {
-                if mask == 0 {
-                    continue;
-                }
-                let (new, undefined) = (part.position(new), part.position(undefined));
-                let mut raced = 0;
-                if !is_new {
-                    let differs = (*value ^ new) | (!*defined ^ undefined);
-                    let races = part.bytes().filter(|&(byte, bits)| writers[byte] != 0 && differs & bits != 0);
-                    raced = races.fold(0, |raced, (_, bits)| raced | bits);
-                }
-                overwrite(value, defined, part.bits, new | raced, undefined | raced);
-                *writers = std::array::from_fn(|byte| writers[byte] | lane_in_bytes[byte]);
+                dword.store_alone(simd, run, part, stored);
+            } else {
+                dword.store_among_lanes(lanes, run, part, stored, is_new);
             }
         });
     }
@@ -225,14 +237,14 @@ impl GlobalMemory {
         }
         self.numbers.insert(part.dword, number);
         self.dwords.resize_with(self.dwords.len().max(number + 1), Dword::default);
-        let dword = &mut self.dwords[number];
+        let (simd, dword) = (self.simd, &mut self.dwords[number]);
         dword.word.value.resize(waves, 0);
         dword.word.defined.clear();
         dword.word.defined.resize(waves, u32::MAX);
         dword.writers.clear();
         dword.writers.resize(if lanes == 1 { 0 } else { waves }, [0; 4]);
         let all_take_part = || match lanes {
-            1 => access.mask.iter().fold(1, |all, mask| all & mask) != 0,
+            1 => vectorized!(simd, u32 => access.mask.iter().fold(1, |all, mask| all & mask)) != 0,
             _ => access.mask[run.lane..].iter().step_by(lanes).all(|&mask| mask != 0),
         };
         if part.bits != u32::MAX || run.waves.len() != waves || !all_take_part() {

@@ -253,6 +253,11 @@ impl Column<'_> {
         self.less(Sign::Signed, self.zero())
     }
 
+    /// Whether dividing by `divisor` is undefined behaviour.
+    pub(crate) fn cannot_divide(self, sign: Sign, divisor: Self) -> Self {
+        if sign == Sign::Signed { self.compare(Compare::CannotDivide, divisor) } else { divisor.none() }
+    }
+
     pub(crate) fn divide(self, sign: Sign, divisor: Self) -> Self {
         self.binary(if sign == Sign::Signed { Binary::SDiv } else { Binary::UDiv }, divisor)
     }

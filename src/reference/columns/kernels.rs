@@ -49,7 +49,7 @@ fn binary<T: Number>(simd: SimdLevel, op: Binary, width: Width<T>, out: &mut [T]
 }
 
 fn compare<T: Number>(simd: SimdLevel, op: Compare, width: Width<T>, out: &mut [u32], a: &[T], b: &[T]) {
-    zip_each!(simd, op: Compare { Equal NotEqual Below Less }, out, width, a, b);
+    zip_each!(simd, op: Compare { Equal NotEqual Below Less CannotDivide }, out, width, a, b);
 }
 
 fn unary<T: Number>(simd: SimdLevel, op: Unary, width: Width<T>, out: &mut [T], a: &[T]) {
@@ -74,11 +74,16 @@ fn resize<A: Number, T: Number>(simd: SimdLevel, ones: T, out: &mut [T], a: &[A]
 
 /// Joins the columns of an argument's words, and drops the junk above it.
 fn join<T: Number>(simd: SimdLevel, ones: T, out: &mut [T], words: &[&[u32]]) {
+    if let (64, [low, high]) = (T::BITS, words) {
+        return vectorized!(simd, T => for ((out, &low), &high) in out.iter_mut().zip(*low).zip(*high) {
+            *out = (u64::from(high) << 32 | u64::from(low)).cast::<T>() & ones;
+        });
+    }
     resize(simd, ones, out, &words[0][..out.len()]);
     for (index, words) in words.iter().enumerate().skip(1) {
-        vectorized!(simd, T => for (out, &word) in out.iter_mut().zip(*words) {
+        for (out, &word) in out.iter_mut().zip(*words) {
             *out = *out | word.cast::<T>() << (32 * index) & ones;
-        });
+        }
     }
 }
 

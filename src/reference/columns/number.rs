@@ -176,6 +176,8 @@ pub(crate) enum Compare {
     NotEqual,
     Below,
     Less,
+    /// Whether a signed division is by zero or overflows. It is one pass instead of five.
+    CannotDivide,
 }
 
 impl Compare {
@@ -186,6 +188,7 @@ impl Compare {
             Self::NotEqual => a != b,
             Self::Below => a < b,
             Self::Less => a ^ width.sign < b ^ width.sign,
+            Self::CannotDivide => (b == T::zero()) | ((a == width.sign) & (b == width.ones)),
         })
     }
 }

@@ -36,12 +36,8 @@ pub(super) fn overflows<'g>(
             (wide(a) * wide(b)).differs(wide(result))
         }
         (Arithmetic::Mul, Unsigned) => b.any() & result.divide(sign, b).differs(a),
-        (Arithmetic::Mul, Signed) => (b.any() & result.divide(sign, b).differs(a)) | is_lowest_by_minus_one(a, b),
+        (Arithmetic::Mul, Signed) => b.any() & (result.divide(sign, b).differs(a) | a.cannot_divide(sign, b)),
     }
-}
-
-fn is_lowest_by_minus_one<'g>(a: Column<'g>, b: Column<'g>) -> Column<'g> {
-    a.equals(a.sign_bit()) & b.equals(b.ones())
 }
 
 /// Whether a flag's promise is `broken`, or may be since an operand is vague.
@@ -193,10 +189,12 @@ impl<'g> Lowering<'g> {
     /// Skips the elements for which the division is, or may be, undefined behaviour.
     fn quotient(&mut self, sign: Sign, a: Scalar<'g>, b: Scalar<'g>) -> Column<'g> {
         let (x, y) = (a.value, b.value);
-        let mut undefined = b.poison | (y & !b.undefined).none();
-        if sign == Signed {
-            let may_be_lowest = (x & !a.undefined).equals(x.sign_bit() & !a.undefined) | a.poison;
-            undefined = undefined | (may_be_lowest & (y | b.undefined).equals(y.ones()));
+        let mut undefined = x.cannot_divide(sign, y) | b.poison;
+        if !(a.is_unusable() | b.is_vague()).is_never_set() {
+            // The values that open bits can take and that come nearest to being undefined behaviour.
+            let lowest = a.poison.select(x.sign_bit(), (x & !a.undefined) | (x.sign_bit() & a.undefined));
+            undefined =
+                undefined | x.cannot_divide(sign, y & !b.undefined) | lowest.cannot_divide(sign, y | b.undefined);
         }
         self.skip_if(undefined);
         // The code for a division goes through floats.

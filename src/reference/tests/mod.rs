@@ -1,6 +1,10 @@
 //! Tests of the reference as a whole, and what they share.
 
+mod conformance;
+mod expressions;
+mod generate;
 mod memory;
+mod syntax;
 mod values;
 
 use super::{Batch, Module, Outcome, Reference, Word};
@@ -19,8 +23,17 @@ fn compile(ir: &str) -> Reference {
 }
 
 /// Each dword starts as the low half of its address, plus the wave's number in its top byte.
+fn initial_dword(address: u64, wave: usize) -> u32 {
+    (address as u32).wrapping_add((wave as u32) << 24)
+}
+
 fn memory(address: u64, waves: &mut [u32]) {
-    waves.iter_mut().zip(0u32..).for_each(|(dword, wave)| *dword = (address as u32).wrapping_add(wave << 24));
+    waves.iter_mut().enumerate().for_each(|(wave, dword)| *dword = initial_dword(address, wave));
+}
+
+/// The seed of the random tests. Set `GCN_EMU_SEED`, from 0 to 255, to try other cases.
+fn seed() -> u8 {
+    std::env::var("GCN_EMU_SEED").map_or(0, |seed| seed.parse().unwrap())
 }
 
 /// Runs waves of `lanes` lanes. Each argument word is a column, which is repeated as far as needed.
