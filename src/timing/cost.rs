@@ -233,7 +233,7 @@ impl<'a> Builder<'a> {
                 a.max(b) < self.target.sgprs() && a / 2 % contention.sgpr_banks == b / 2 % contention.sgpr_banks
             }
             (Unit::Valu, Some(Register::Vector(a)), Some(Register::Vector(b)), Some(Register::Vector(c))) => {
-                let rivals = |x: u8, y: u8| x != y && x.abs_diff(y) % contention.vgpr_banks == 0;
+                let rivals = |x: u8, y: u8| x != y && x.abs_diff(y).is_multiple_of(contention.vgpr_banks);
                 rivals(a, b) && rivals(b, c) && rivals(a, c) && cached_vgprs.replace([a, b, c]) != Some([a, b, c])
             }
             _ => false,
