@@ -109,6 +109,11 @@ impl Error {
         self
     }
 
+    pub(crate) fn into_unsupported(mut self) -> Self {
+        self.0.kind = ErrorKind::Unsupported;
+        self
+    }
+
     /// Points at the bytes `span` of `source`, which may have many lines.
     pub(crate) fn at(mut self, source: &str, span: Range<usize>) -> Self {
         let boundary = |at: usize| (0..=at.min(source.len())).rfind(|&i| source.is_char_boundary(i)).unwrap_or(0);

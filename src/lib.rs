@@ -2,6 +2,8 @@
 
 mod batch;
 mod error;
+mod fuzz;
+mod llvm;
 mod program;
 mod reference;
 mod simd;
@@ -13,6 +15,8 @@ pub mod isa;
 pub mod timing;
 
 pub use error::{Error, ErrorKind, Location, Result};
+pub use fuzz::{Counterexample, Coverage, Fuzz, Progress, Report};
+pub use llvm::{Ir, Llc, TestListing};
 pub use program::{
     Assembly, Finding, FindingKind, Item, LoadOptions, Outcome, Program, Reading, Session, Site, Source, SourceKind,
     Step, Value, Verdict,

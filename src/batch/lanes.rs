@@ -45,7 +45,7 @@ impl State<'_> {
     }
 
     /// A flag for each lane that EXEC has on.
-    pub(super) fn exec_flags(&mut self) -> Value {
+    pub fn exec_flags(&mut self) -> Value {
         if let Some(flags) = &self.exec {
             return flags.clone();
         }

@@ -32,13 +32,13 @@ pub(crate) struct State<'p> {
 }
 
 impl<'p> State<'p> {
-    /// The waves `active`, as [`Wave::new`] would make each from its word of `junk`.
-    pub fn new(plan: &'p Plan<'p>, shape: Shape, junk: Column, active: Value) -> Self {
+    /// Every wave, as [`Wave::new`] would make each from its word of `junk`.
+    pub fn new(plan: &'p Plan<'p>, shape: Shape, junk: Column) -> Self {
         let mut state = Self {
             plan,
             shape,
             pc: plan.entry,
-            active,
+            active: Value::ONES,
             junk,
             scalars: vec![None; plan.scalar_slots],
             vectors: vec![None; plan.vector_slots],

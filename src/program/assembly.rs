@@ -12,6 +12,9 @@ use crate::isa::{self, Action, Instruction, Operand, Sgpr, Type};
 use crate::target::{Generation, Target, WaveSize};
 use crate::wave::FUNCTION_END;
 
+/// What pads code.
+pub(crate) const S_NOP: u32 = 0xbf80_0000;
+
 /// What an [`Assembly`] was made from.
 #[derive(Clone, Debug)]
 pub(crate) enum Origin {
@@ -208,6 +211,33 @@ impl Assembly {
             }
         }
         Ok(())
+    }
+
+    /// The code and data as they lie in memory, with `s_nop` between functions.
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        self.bytes_with(|index, words| self.encode(index, words))
+    }
+
+    /// The code and data, with the words of each instruction that came as text from `encode`.
+    pub(crate) fn bytes_with(&self, encode: impl Fn(usize, &mut Vec<u32>) -> Result<()>) -> Result<Vec<u8>> {
+        let (mut bytes, mut words, mut end) = (self.bytes.clone(), Vec::new(), 0);
+        bytes.resize(bytes.len().max(self.offsets.last().map_or(0, |&end| end as usize)).next_multiple_of(4), 0);
+        for (index, instruction) in
+            self.instructions.iter().enumerate().filter(|_| matches!(self.origin, Origin::Text(_)))
+        {
+            let offset = self.offsets[index] as usize;
+            words.clear();
+            words.resize(offset.saturating_sub(end) / 4, S_NOP);
+            if *instruction != FUNCTION_END {
+                encode(index, &mut words)?;
+            }
+            bytes[end.min(offset)..]
+                .iter_mut()
+                .zip(words.iter().flat_map(|word| word.to_le_bytes()))
+                .for_each(|(to, byte)| *to = byte);
+            end = offset + instruction.size(self.target);
+        }
+        Ok(bytes)
     }
 
     /// The function that instruction `index` is in.

@@ -4,7 +4,8 @@ use ruint::aliases::U256;
 
 use super::value::{extend, low_bits};
 use crate::target::Target;
-use crate::wave::{Piece, Place, Wave, lanes_of};
+use crate::wave::micro::scalar;
+use crate::wave::{Cell, Piece, Place, Wave, lanes_of};
 
 /// A value's home: all of a place, or some of its bits.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -47,6 +48,10 @@ impl Binding {
 
     pub fn in_lane(&self, lane: usize) -> Self {
         Self { place: self.place.in_lane(lane), ..self.clone() }
+    }
+
+    pub fn is_exec(&self) -> bool {
+        self.pieces.iter().any(|piece| matches!(piece.cell, Cell::Scalar(slot) if slot & !1 == scalar::EXEC))
     }
 
     /// The name or the place, with the lane if there is one.

@@ -63,6 +63,8 @@ pub(crate) struct Effects {
     pub lanes: u64,
     /// Whether those that are on are always the first few, as when a kernel starts.
     pub is_kernel: bool,
+    /// Whether it may start with any MODE.
+    pub any_mode: bool,
 }
 
 pub(crate) struct Contract {

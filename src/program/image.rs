@@ -27,28 +27,14 @@ pub(crate) struct Image {
 
 impl Image {
     pub fn new(assembly: Assembly) -> Arc<Self> {
-        let mut bytes = assembly.bytes.clone();
-        // Only code that learns its own address can read itself.
-        if assembly
+        // Only code that learns its own address can read itself. An instruction that is not modelled reads as zeros.
+        let reads_itself = assembly
             .instructions
             .iter()
-            .any(|instruction| instruction.op().is_some_and(|op| op.row().action == Action::GetPc))
-        {
-            bytes.resize(bytes.len().max(assembly.offsets.last().map_or(0, |&end| end as usize)), 0);
-            for (index, &offset) in
-                assembly.offsets.iter().enumerate().filter(|&(index, _)| !assembly.spans[index].is_empty())
-            {
-                let mut words = Vec::new();
-                if assembly.encode(index, &mut words).is_ok() {
-                    bytes
-                        .iter_mut()
-                        .skip(offset as usize)
-                        .zip(words.into_iter().flat_map(u32::to_le_bytes))
-                        .for_each(|(to, byte)| *to = byte);
-                }
-            }
-        }
-        bytes.resize(bytes.len().next_multiple_of(4), 0);
+            .any(|instruction| instruction.op().is_some_and(|op| op.row().action == Action::GetPc));
+        let encoded = (reads_itself || !assembly.bytes.is_empty())
+            .then(|| assembly.bytes_with(|index, words| assembly.encode(index, words).or(Ok(()))));
+        let bytes = encoded.and_then(Result::ok).unwrap_or_default();
         let constants = Arc::new(Constants { start: address::CODE, bytes });
         let code = Code::new(assembly.target, assembly.instructions.clone(), assembly.offsets.clone(), constants);
         let by_name = assembly.symbols.iter().map(|symbol| (symbol.name.clone(), symbol.index)).collect();

@@ -13,6 +13,8 @@ pub struct LoadOptions {
     pub mcpu: Option<Target>,
     /// An LLVM feature list, such as `+wavefrontsize64`.
     pub mattr: String,
+    /// The target triple, which decides where a kernel's arguments start.
+    pub mtriple: Option<String>,
     /// The FileCheck prefixes whose lines are the code.
     pub check_prefixes: Vec<String>,
 }
@@ -30,6 +32,9 @@ impl LoadOptions {
         wave_size: Option<WaveSize>,
         read: impl Fn(Target) -> Result<Assembly>,
     ) -> Result<Assembly> {
+        let read = |target| {
+            read(target).map(|assembly| Assembly { triple: self.mtriple.clone().or(assembly.triple), ..assembly })
+        };
         let chosen = self
             .mcpu
             .filter(|mcpu| named.is_none_or(|named| named.name() != mcpu.name() || mcpu.name().parse() != Ok(*mcpu)));

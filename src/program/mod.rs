@@ -38,8 +38,7 @@ pub(crate) use value::{extend, low_bits};
 use crate::error::{Error, Result};
 use crate::target::Target;
 use crate::timing::{Latencies, Model};
-use crate::wave::micro::scalar;
-use crate::wave::{Cell, Junk, Place, Wave};
+use crate::wave::{Junk, Place, Wave};
 
 /// Code, the values that it starts with, and what it should give.
 ///
@@ -237,15 +236,8 @@ impl Program {
 
     /// All starting values, in the order that they apply: EXEC decides which lanes the others reach.
     pub(crate) fn all_settings(&self) -> impl Iterator<Item = &Setting> {
-        let sets_exec = |setting: &&Setting| {
-            setting
-                .binding
-                .pieces
-                .iter()
-                .any(|piece| matches!(piece.cell, Cell::Scalar(slot) if slot & !1 == scalar::EXEC))
-        };
-        let others = self.settings.iter().filter(move |setting| !sets_exec(setting));
-        self.settings.iter().filter(sets_exec).chain(&*self.provided).chain(others)
+        let with = |exec: bool| self.settings.iter().filter(move |setting| setting.binding.is_exec() == exec);
+        with(true).chain(&*self.provided).chain(with(false))
     }
 
     fn model(&self) -> Option<&Model> {

@@ -1,5 +1,7 @@
 //! Stepping through a program, and judging it over several fills of its unset state.
 
+use std::fmt;
+
 use rustc_hash::FxHashSet;
 
 use super::Program;
@@ -28,6 +30,14 @@ pub struct Step {
     pub site: Site,
     /// What it wrote.
     pub writes: Vec<Reading>,
+}
+
+impl fmt::Display for Step {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let width = if self.writes.is_empty() { 0 } else { 44 };
+        write!(f, "{:>10}  {:width$}", self.site.position(), self.site.text)?;
+        self.writes.iter().try_for_each(|reading| write!(f, "  {reading}"))
+    }
 }
 
 impl<'p> Session<'p> {

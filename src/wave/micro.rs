@@ -1,6 +1,7 @@
 //! The micro-operations that both engines run, and the register slots that they name.
 
 use super::address::Access;
+use super::place::Cell;
 use crate::alu::Func;
 use crate::isa::Sgpr;
 
@@ -56,6 +57,15 @@ impl Word {
     pub const M0: Self = Self::Scalar(scalar::M0);
     pub const EXEC: Pair = [Self::Scalar(scalar::EXEC), Self::Scalar(scalar::EXEC + 1)];
     pub const VCC: Pair = [Self::Scalar(scalar::VCC), Self::Scalar(scalar::VCC + 1)];
+
+    /// The register that it names, if any.
+    pub fn cell(self) -> Option<Cell> {
+        match self {
+            Self::Const(_) => None,
+            Self::Scalar(slot) => Some(Cell::Scalar(slot)),
+            Self::Vector(slot) => Some(Cell::Vector(slot)),
+        }
+    }
 
     pub fn is_vector(self) -> bool {
         matches!(self, Self::Vector(_))

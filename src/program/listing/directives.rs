@@ -4,10 +4,9 @@ use super::assembler::{Assembler, Block, Section};
 use super::symbols::Position;
 use crate::error::{Error, Result, suggestion};
 use crate::isa;
+use crate::program::assembly::S_NOP;
 use crate::program::descriptor::Descriptor;
 use crate::program::relocation::MAX_IMAGE;
-
-const S_NOP: u32 = 0xbf80_0000;
 
 /// Directives, or their beginnings, that change nothing that a run can see.
 const IGNORED: &[&str] = &[

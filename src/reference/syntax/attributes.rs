@@ -44,7 +44,10 @@ impl Attributes {
         let bounded = |ty: Type| if ty.leaf_count() > MAX_LEAVES { Type::Other(ty.to_string()) } else { ty };
         let Self { inreg, signext, zeroext, promises, .. } = self;
         let by_pointer = self.by_pointer.map(|(kind, ty)| (kind, bounded(ty)));
-        (Param { name, ty: bounded(ty), inreg, signext, zeroext, align: promises.align, by_pointer }, promises)
+        (
+            Param { name, ty: bounded(ty), inreg, signext, zeroext, align: promises.align, by_pointer, used: false },
+            promises,
+        )
     }
 }
 

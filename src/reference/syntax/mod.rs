@@ -73,6 +73,8 @@ pub(crate) struct Param {
     pub(crate) align: Option<u64>,
     /// `byref`, `byval` or `sret`, and the type pointed to.
     pub(crate) by_pointer: Option<(String, Type)>,
+    /// Whether the function's body names it.
+    pub(crate) used: bool,
 }
 
 /// An error and its bytes in the source. Finding the line takes a pass over the text,

@@ -171,7 +171,7 @@ impl<'a> Parser<'a> {
             Ok(Some(attributes.into_param(name, ty)))
         })?;
         let is_variadic = params.iter().any(Option::is_none);
-        let (params, param_promises) = params.into_iter().flatten().unzip();
+        let (mut params, param_promises): (Vec<_>, _) = params.into_iter().flatten().unzip();
 
         let mut attributes = self.function_attributes()?;
         while self.peek().kind == Kind::Metadata {
@@ -194,6 +194,8 @@ impl<'a> Parser<'a> {
             self.position = start;
             self.skip()?;
         }
+        let mentioned = self.locals_since(start);
+        params.iter_mut().for_each(|param| param.used = mentioned.contains(&param.name));
         let signature = Signature { name: name.name(), convention, params, result, attributes };
         Ok(Function { signature, span: name.span(), param_promises, result_promises, body })
     }

@@ -123,6 +123,15 @@ pub(super) struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
+    /// The local names among the tokens read since position `start`.
+    pub(super) fn locals_since(&self, start: usize) -> rustc_hash::FxHashSet<String> {
+        self.tokens[start..self.position]
+            .iter()
+            .filter(|token| token.kind == Kind::Local)
+            .map(|token| token.name())
+            .collect()
+    }
+
     pub(super) fn new(source: &'a str) -> Parsed<Self> {
         let mut tokens = Vec::new();
         let mut starts_line = true;

@@ -126,17 +126,7 @@ impl Lowering<'_> {
         let results = [self.temporary(true), self.temporary(true)];
         for (half, result) in instruction.halves.iter().zip(results) {
             let Action::Compute(compute) = half.op.row().action else { return Err(NOT_MODELLED.into()) };
-            let alone = Vector {
-                op: half.op,
-                encoding: Encoding::E32,
-                spelling: Default::default(),
-                dst: half.dst,
-                mask_dst: Operand::None,
-                src: half.src,
-                modifiers: Modifiers::default(),
-                literal: instruction.literal,
-            };
-            self.compute(&alone, compute, narrow(result))?;
+            self.compute(&half.to_vector(instruction.literal, self.target), compute, narrow(result))?;
         }
         self.copy_pair(instruction.halves.map(|half| register(half.dst, 0)), results);
         Ok(())

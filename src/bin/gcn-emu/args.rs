@@ -1,0 +1,277 @@
+//! The command line.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, Parser, Subcommand};
+use gcn_emu::SimdLevel;
+
+const EXAMPLES: &str = "\
+Examples:
+  gcn-emu run prog.ron --mcpu=gfx1010
+  llc -mtriple=amdgcn -mcpu=gfx900 < div.ll | gcn-emu run - --set v0=-7 --set v1=2 --expect v0=-3
+  gcn-emu fuzz div.s --mcpu=gfx1010 --expect 's0=sdiv(s0,s1)'
+  gcn-emu fuzz div.ll --mcpu=gfx1100 -- -global-isel
+  gcn-emu check llvm/test/CodeGen/AMDGPU/sdiv64.ll
+
+Exit status:
+  0  all is well
+  1  the code is wrong: a mismatch, undefined result, hazard, fault or step limit
+  2  bad input or usage
+  3  nothing wrong was found, but something is unsupported";
+
+const PLACES: &str = "\
+A place is s4, s[4:5], v0, v[0:1], v0.l, v0.h, v0@3 (one lane), vcc, exec, m0, scc, mode, trapsts
+or mem32[0x1000]. An expression is a number, a place (its starting value), or an operation under
+LLVM's name, such as srem(s[0:1],s[2:3]).";
+
+/// Runs, times and fuzzes compiled AMD GCN and RDNA code, with no GPU.
+#[derive(Parser)]
+#[command(name = "gcn-emu", version, after_help = EXAMPLES)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Run a RON program, a listing, an ELF file, or one function of LLVM IR
+    #[command(after_help = format!("{PLACES}\n\nExamples:\n  gcn-emu run div.s --set s0=-7 --set s1=2 --expect s0=-3 --timeline\n  gcn-emu run div.ll --mcpu=gfx900,gfx1200 --set a=-7 --set b=2"))]
+    Run(Run),
+    /// Search for an input on which the code is wrong
+    #[command(after_help = format!("{PLACES}\n\nExamples:\n  gcn-emu fuzz div.s --expect 's0=udiv(s0,s1)' --sweep s1\n  gcn-emu fuzz div.ll --code div.s --save found"))]
+    Fuzz(Fuzz),
+    /// Fuzz the CHECK lines of LLVM tests against the IR in the same files
+    #[command(after_help = "Example:\n  gcn-emu check llvm/test/CodeGen/AMDGPU/GlobalISel")]
+    Check(Check),
+    /// Assemble, and print as llvm-mc -show-encoding does
+    #[command(after_help = "Example:\n  gcn-emu asm div.s --mcpu=gfx1010 -o div.bin")]
+    Asm(Asm),
+    /// Disassemble bytes written as 0x04,0x06,..., raw binary, or an ELF file
+    #[command(after_help = "Example:\n  echo 0x04,0x06,0x02,0x89 | gcn-emu disasm - --mcpu=gfx1010")]
+    Disasm(Disasm),
+    /// Print a script that completes this command in a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+/// How to read the code.
+#[derive(Args)]
+pub struct Reading {
+    /// The file, or - for standard input
+    pub file: PathBuf,
+    /// The processor, unless the file names it; several, for run and fuzz
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    pub mcpu: Vec<String>,
+    /// LLVM features, such as +wavefrontsize64
+    #[arg(long, value_name = "LIST", allow_hyphen_values = true)]
+    pub mattr: Vec<String>,
+    /// The target triple, which decides where a kernel's arguments start
+    #[arg(long, value_name = "TRIPLE")]
+    pub mtriple: Option<String>,
+    /// Take the code from the CHECK lines with these prefixes
+    #[arg(long, visible_alias = "check-prefixes", value_name = "PREFIX", value_delimiter = ',')]
+    pub check_prefix: Vec<String>,
+}
+
+/// What to run, and what it should give.
+#[derive(Args)]
+pub struct Subject {
+    #[command(flatten)]
+    pub reading: Reading,
+    /// A starting value; with IR, a place may be an argument's name
+    #[arg(long, value_name = "PLACE=VALUE", value_parser = assignment)]
+    pub set: Vec<(String, String)>,
+    /// A final value
+    #[arg(long, value_name = "PLACE=EXPR", value_parser = assignment)]
+    pub expect: Vec<(String, String)>,
+    /// With IR: take the code from this listing or ELF file, and call no llc
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["llc", "run_line"])]
+    pub code: Option<PathBuf>,
+    /// With IR: the compiler [default: the newest llc on PATH]
+    #[arg(long, value_name = "PATH")]
+    pub llc: Option<PathBuf>,
+    /// With an LLVM test: take the code that the RUN line on this line checks for
+    #[arg(long, value_name = "LINE")]
+    pub run_line: Option<usize>,
+    /// Flags for llc
+    #[arg(last = true, value_name = "LLC FLAGS")]
+    pub llc_flags: Vec<String>,
+}
+
+/// What run, fuzz and check share.
+#[derive(Args)]
+pub struct Common {
+    /// The function, or label, to start at
+    #[arg(long, value_name = "NAME")]
+    pub function: Option<String>,
+    /// Fail a run that takes more instructions [default: 100000000; in a search 1000000]
+    #[arg(long, value_name = "N", value_parser = count)]
+    pub max_steps: Option<u64>,
+    /// Count no cycles and check no hazards
+    #[arg(long)]
+    pub no_timing: bool,
+    /// Print one JSON object a line
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Run {
+    #[command(flatten)]
+    pub subject: Subject,
+    #[command(flatten)]
+    pub common: Common,
+    /// Show each instruction with what it wrote
+    #[arg(long)]
+    pub trace: bool,
+    /// Draw the issue and stall of each of the first N instructions
+    #[arg(long, value_name = "N", num_args = 0..=1, require_equals = true, default_missing_value = "1000", value_parser = clap::value_parser!(u32).range(1..=10_000_000), conflicts_with = "no_timing")]
+    pub timeline: Option<u32>,
+    /// Write a trace that ui.perfetto.dev opens: the first 100000 instructions, or --timeline's
+    #[arg(long, value_name = "FILE", conflicts_with = "no_timing")]
+    pub perfetto: Option<PathBuf>,
+    /// The latency of scalar loads [default: a cache hit]
+    #[arg(long, value_name = "CYCLES", conflicts_with = "no_timing")]
+    pub smem_latency: Option<u32>,
+    /// The latency of vector loads and stores [default: a cache hit]
+    #[arg(long, value_name = "CYCLES", conflicts_with = "no_timing")]
+    pub vmem_latency: Option<u32>,
+    /// What unset state holds at first: 0 all zeros, 4294967295 all ones, else a random fill
+    #[arg(long, value_name = "SEED")]
+    pub junk: Option<u32>,
+}
+
+/// What fuzz and check share.
+#[derive(Args)]
+pub struct Search {
+    /// Narrow an input to a type, as in s0:i24 or s1:u16
+    #[arg(long = "in", value_name = "PLACE:TYPE", value_parser = typed)]
+    pub inputs: Vec<(String, String)>,
+    /// Stop after this many cases, such as 5000 or 1e9
+    #[arg(long, value_name = "N", value_parser = count)]
+    pub cases: Option<u64>,
+    /// Stop after this long, such as 30, 500ms, 5m or 1h
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    pub time: Option<Duration>,
+    /// Try every combination of the inputs
+    #[arg(long, conflicts_with = "sweep")]
+    pub exhaustive: bool,
+    /// Try every value of one input, each with the hardest values of the others
+    #[arg(long, value_name = "PLACE")]
+    pub sweep: Option<String>,
+    /// Choose the cases; a seed gives the same result on any machine
+    #[arg(long, value_name = "N", default_value = "0", value_parser = count)]
+    pub seed: u64,
+    /// The number of threads [default: one for each core]
+    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=gcn_emu::Fuzz::MAX_JOBS as i64))]
+    pub jobs: Option<u16>,
+    /// Take part I of N of the search; count from 0 or from 1
+    #[arg(long, value_name = "I/N", value_parser = shard)]
+    pub shard: Option<(u64, u64)>,
+    /// Write each counterexample to this folder, as a RON program
+    #[arg(long, value_name = "DIR")]
+    pub save: Option<PathBuf>,
+    /// Use narrower SIMD instructions: avx512, avx2 or baseline
+    #[arg(long, value_name = "LEVEL", value_parser = simd)]
+    pub simd: Option<SimdLevel>,
+}
+
+#[derive(Args)]
+pub struct Fuzz {
+    #[command(flatten)]
+    pub subject: Subject,
+    #[command(flatten)]
+    pub common: Common,
+    #[command(flatten)]
+    pub search: Search,
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// Test files, or folders of them
+    #[arg(required = true)]
+    pub paths: Vec<PathBuf>,
+    /// Only the RUN lines for these processors
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    pub mcpu: Vec<String>,
+    #[command(flatten)]
+    pub common: Common,
+    #[command(flatten)]
+    pub search: Search,
+}
+
+#[derive(Args)]
+pub struct Asm {
+    #[command(flatten)]
+    pub reading: Reading,
+    /// Write raw binary to this file instead, or with - to standard output
+    #[arg(long, short, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Disasm {
+    #[command(flatten)]
+    pub reading: Reading,
+    /// Print each instruction's bytes after it
+    #[arg(long)]
+    pub show_encoding: bool,
+}
+
+fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=')
+        .map(|(place, value)| (place.to_owned(), value.to_owned()))
+        .ok_or("expected a place, `=` and a value, as in s0=5")
+}
+
+fn typed(text: &str) -> Result<(String, String), &'static str> {
+    let parts = text.rsplit_once(':').filter(|(_, ty)| !ty.ends_with(']'));
+    parts.map(|(place, ty)| (place.to_owned(), ty.to_owned())).ok_or("expected a place, `:` and a type, as in s0:i24")
+}
+
+fn count(text: &str) -> Result<u64, &'static str> {
+    let text = text.replace('_', "");
+    let scientific = || {
+        text.parse::<f64>()
+            .ok()
+            .filter(|number| number.fract() == 0.0 && (0.0..1e19).contains(number))
+            .map(|number| number as u64)
+    };
+    let whole = text.strip_prefix("0x").map_or(text.parse(), |hex| u64::from_str_radix(hex, 16));
+    whole.ok().or_else(scientific).ok_or("expected a whole number, such as 5000 or 1e9")
+}
+
+fn duration(text: &str) -> Result<Duration, &'static str> {
+    let units = [("ms", 0.001), ("s", 1.0), ("m", 60.0), ("h", 3600.0), ("", 1.0)];
+    let seconds =
+        units.into_iter().find_map(|(unit, scale)| Some(text.strip_suffix(unit)?.parse::<f64>().ok()? * scale));
+    seconds
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+        .ok_or("expected a time, such as 30, 500ms, 5m or 1h")
+}
+
+fn shard(text: &str) -> Result<(u64, u64), &'static str> {
+    let parts = text.split_once('/').and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)));
+    parts
+        .filter(|&(index, count)| count > 0 && index <= count)
+        .ok_or("expected a part and the number of parts, as in 2/8")
+}
+
+fn simd(text: &str) -> Result<SimdLevel, String> {
+    let levels = SimdLevel::available();
+    let names = || levels.iter().map(|level| level.name()).collect::<Vec<_>>().join(", ");
+    levels.iter().copied().find(|level| level.name() == text).ok_or_else(|| format!("this machine has {}", names()))
+}
+
+/// Reads the arguments. LLVM's own options may have one dash, as LLVM's tools allow.
+pub fn parse() -> Cli {
+    let mut past_dashes = false;
+    Cli::parse_from(std::env::args_os().map(|arg| {
+        past_dashes |= arg == "--";
+        let name = arg.to_str().and_then(|text| text.split('=').next()).unwrap_or("");
+        let is_llvm =
+            ["-mcpu", "-mattr", "-mtriple", "-check-prefix", "-check-prefixes", "-show-encoding"].contains(&name);
+        if is_llvm && !past_dashes { [OsString::from("-"), arg].into_iter().collect() } else { arg }
+    }))
+}

@@ -1,0 +1,156 @@
+//! From the arguments to programs.
+
+use std::path::Path;
+
+use gcn_emu::{Error, Ir, Llc, LoadOptions, Program, Result, Source, SourceKind};
+
+use crate::args::{Common, Reading, Subject};
+
+pub fn read(path: &Path) -> Result<Source> {
+    if path == Path::new("-") { Source::from_reader("<stdin>", std::io::stdin().lock()) } else { Source::read(path) }
+}
+
+impl Reading {
+    /// The options for each processor named, or for whichever the file names.
+    pub fn options(&self) -> Result<Vec<LoadOptions>> {
+        let options = |mcpu| LoadOptions {
+            mcpu,
+            mattr: self.mattr.join(","),
+            mtriple: self.mtriple.clone(),
+            check_prefixes: self.check_prefix.clone(),
+        };
+        if self.mcpu.is_empty() {
+            Ok(vec![options(None)])
+        } else {
+            self.mcpu.iter().map(|name| Ok(options(Some(name.parse()?)))).collect()
+        }
+    }
+}
+
+impl Common {
+    pub fn apply(&self, mut program: Program) -> Program {
+        if let Some(steps) = self.max_steps {
+            program = program.max_steps(steps);
+        }
+        if self.no_timing { program.timing(None) } else { program }
+    }
+}
+
+/// One function on one processor, or why it cannot be run.
+pub struct Loaded {
+    pub function: Option<String>,
+    pub mcpu: String,
+    pub program: Result<Program>,
+}
+
+/// The files that the arguments name, read once.
+pub struct Inputs<'a> {
+    subject: &'a Subject,
+    common: &'a Common,
+    pub source: Source,
+    ir: Option<Ir>,
+    code: Option<Source>,
+    llc: Option<Llc>,
+}
+
+impl<'a> Inputs<'a> {
+    pub fn read(subject: &'a Subject, common: &'a Common) -> Result<Self> {
+        let source = read(&subject.reading.file)?;
+        // CHECK lines with expectations of the user's own are just a listing.
+        let is_listing = !subject.reading.check_prefix.is_empty() && !subject.expect.is_empty();
+        let ir = (source.kind() == SourceKind::Ir && !is_listing).then(|| Ir::parse(&source)).transpose()?;
+        if ir.is_none()
+            && (subject.code.is_some()
+                || subject.llc.is_some()
+                || subject.run_line.is_some()
+                || !subject.llc_flags.is_empty())
+        {
+            return Err(Error::input("--code, --llc, --run-line and flags for llc need LLVM IR, which this is not")
+                .in_file(source.path().display()));
+        }
+        let own_checks = (!subject.reading.check_prefix.is_empty()).then(|| source.clone());
+        let code = subject.code.as_deref().map(read).transpose()?.or(own_checks);
+        let llc = match &subject.llc {
+            _ if ir.is_none() || code.is_some() || subject.run_line.is_some() => None,
+            Some(path) => Some(Llc { path: path.clone(), flags: subject.llc_flags.clone() }),
+            None => Some(Llc { flags: subject.llc_flags.clone(), ..Llc::find()? }),
+        };
+        Ok(Self { subject, common, source, ir, code, llc })
+    }
+
+    /// The function that the arguments name, or else the first or, with `all` and IR, each one.
+    pub fn load(&self, options: &LoadOptions, all: bool) -> Result<Vec<Loaded>> {
+        let (named, file) = (self.common.function.as_deref(), self.source.path().display());
+        let loaded = |function: Option<&str>, mcpu: &str, program: Result<Program>| Loaded {
+            function: function.map(str::to_owned),
+            mcpu: mcpu.to_owned(),
+            program: program.and_then(|program| self.finish(program)),
+        };
+        let Some(ir) = &self.ir else {
+            let program = Program::from_source(&self.source, options)?;
+            let target = program.target();
+            return Ok(vec![loaded(named, target.name(), named.into_iter().try_fold(program, Program::function))]);
+        };
+        let most = if all { usize::MAX } else { 1 };
+        let found: Vec<Loaded> = if let Some(line) = self.subject.run_line {
+            let listings = ir
+                .test_listings()
+                .into_iter()
+                .filter(|listing| listing.run_line() == line && named.is_none_or(|name| name == listing.function()));
+            listings
+                .take(most)
+                .map(|listing| loaded(Some(listing.function()), listing.mcpu(), listing.program()))
+                .collect()
+        } else {
+            let code = match (&self.llc, &self.code) {
+                (Some(llc), _) => llc.compile(ir, options)?,
+                (None, code) => Program::from_source(code.as_ref().unwrap_or(&self.source), options)?,
+            };
+            let functions = named.map_or_else(|| ir.functions().take(most).collect(), |name| vec![name]);
+            functions
+                .into_iter()
+                .map(|name| loaded(Some(name), code.target().name(), ir.bind(&code, name, &self.subject.llc_flags)))
+                .collect()
+        };
+        if found.is_empty() { Err(Error::input("there is no function to run").in_file(file)) } else { Ok(found) }
+    }
+
+    fn finish(&self, program: Program) -> Result<Program> {
+        let program = self.subject.set.iter().try_fold(program, |program, (place, value)| program.set(place, value))?;
+        let program =
+            self.subject.expect.iter().try_fold(program, |program, (place, value)| program.expect(place, value))?;
+        Ok(self.common.apply(program))
+    }
+
+    /// The command that runs `program` again, with `more` arguments.
+    pub fn replay(&self, loaded: &Loaded, more: &[String]) -> Vec<String> {
+        let (subject, reading) = (self.subject, &self.subject.reading);
+        let mut words = vec![reading.file.display().to_string()];
+        let mut option = |name: &str, value: &dyn std::fmt::Display| words.push(format!("--{name}={value}"));
+        let given = reading
+            .mcpu
+            .iter()
+            .find(|name| name.parse().is_ok_and(|target: gcn_emu::Target| target.name() == loaded.mcpu));
+        given.iter().for_each(|mcpu| option("mcpu", mcpu));
+        reading.mattr.iter().for_each(|list| option("mattr", list));
+        reading.mtriple.iter().for_each(|triple| option("mtriple", triple));
+        reading.check_prefix.iter().for_each(|prefix| option("check-prefix", prefix));
+        subject.code.iter().for_each(|path| option("code", &path.display()));
+        subject.llc.iter().for_each(|path| option("llc", &path.display()));
+        subject.run_line.iter().for_each(|line| option("run-line", line));
+        loaded.function.iter().for_each(|name| option("function", name));
+        for (name, pairs) in [("--set", &subject.set), ("--expect", &subject.expect)] {
+            words.extend(pairs.iter().flat_map(|(place, value)| [name.to_owned(), format!("{place}={value}")]));
+        }
+        words.extend_from_slice(more);
+        if !subject.llc_flags.is_empty() {
+            words.push("--".to_owned());
+            words.extend_from_slice(&subject.llc_flags);
+        }
+        words
+    }
+
+    pub fn llc(&self) -> Option<&Llc> {
+        self.llc.as_ref()
+    }
+}

@@ -1,0 +1,39 @@
+//! The `gcn-emu` command.
+
+mod args;
+mod check;
+mod fuzz;
+mod input;
+mod json;
+mod listing;
+mod output;
+mod run;
+mod timeline;
+
+use std::process::ExitCode;
+
+use clap::CommandFactory;
+
+use args::{Cli, Command};
+use output::Output;
+
+fn main() -> ExitCode {
+    let mut out = Output::new();
+    let done = match args::parse().command {
+        Command::Run(args) => run::run(&args, &mut out),
+        Command::Fuzz(args) => fuzz::fuzz(&args, &mut out),
+        Command::Check(args) => check::check(&args, &mut out),
+        Command::Asm(args) => listing::assemble(&args, &mut out),
+        Command::Disasm(args) => listing::disassemble(&args, &mut out),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "gcn-emu", &mut script);
+            out.bytes(&script);
+            Ok(())
+        }
+    };
+    if let Err(error) = done {
+        out.error(&error);
+    }
+    out.finish()
+}

@@ -1,0 +1,284 @@
+//! Shares batches among threads, and takes their results in order, so that no report
+//! depends on which thread was quicker.
+
+use std::collections::BTreeMap;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Instant;
+
+use super::counterexample::Counterexample;
+use super::generate::Order;
+use super::harness::{BATCH, Case, Harness, Judgement};
+use super::paths::Paths;
+use super::report::{Coverage, Progress, Report};
+use super::screen::Screen;
+use super::{Fuzz, shrink::shrink};
+use crate::batch::Plan;
+use crate::error::{Error, Result};
+use crate::program::{FindingKind, Verdict};
+use crate::wave::Cell;
+use crate::wave::micro::scalar;
+
+/// The default budget, in units of about a nanosecond on one core.
+const DEFAULT_WORK: f64 = 1.2e9;
+/// What a batch costs before it runs, and for each input; a micro-operation of a batch;
+/// a wave on the interpreter, and each of its instructions.
+const BATCH_WORK: u64 = 1200;
+const INPUT_WORK: u64 = 400;
+const STEP_WORK: u64 = 60;
+const WAVE_WORK: u64 = 10_000;
+const INSTRUCTION_WORK: u64 = 100;
+/// The search gives up after this many waves that reach something unsupported.
+const MAX_UNSUPPORTED: u64 = 64;
+/// Under `--cases`, it gives up once this many batches have had no defined case.
+const MAX_BARREN: u64 = 4096;
+
+/// The result of one batch.
+#[derive(Default)]
+struct Entry {
+    compared: u64,
+    skipped: u64,
+    work: u64,
+    wrong: Option<Case>,
+    hazard: Option<Case>,
+    unsupported: Vec<String>,
+    witnesses: Vec<(Vec<u32>, Case)>,
+}
+
+/// The results so far, up to the first batch that has not come in.
+#[derive(Default)]
+struct Ledger {
+    total: Entry,
+    /// How many of this shard's batches are in the total.
+    batches: u64,
+    barren: u64,
+    early: BTreeMap<u64, Vec<Entry>>,
+    paths: Paths,
+    stopped: bool,
+    interrupted: bool,
+}
+
+struct Campaign<'a> {
+    fuzz: &'a Fuzz,
+    harness: &'a Harness,
+    plan: Plan<'a>,
+    began: Instant,
+    /// This shard's first batch, and its limits.
+    first: u64,
+    batches: Option<u64>,
+    cases: Option<u64>,
+    work: Option<u64>,
+    /// The next of this shard's batches that no thread has taken, and the first that is not needed.
+    next: AtomicU64,
+    end: AtomicU64,
+    ledger: Mutex<Ledger>,
+}
+
+impl Entry {
+    /// Takes the interpreter's word on a wave of `cases` cases.
+    fn judge(&mut self, harness: &Harness, mut case: Case, cases: u64) {
+        let mut steps = 0;
+        match harness.judge(&mut case, &mut steps) {
+            Judgement::Skipped => self.skipped += cases,
+            Judgement::Unsupported(reason) => self.unsupported.push(reason),
+            Judgement::Wrong => (self.compared, self.wrong) = (self.compared + cases, self.wrong.take().or(Some(case))),
+            Judgement::Right { hazard } => {
+                (self.compared, self.hazard) = (self.compared + cases, self.hazard.take().or(hazard.then_some(case)))
+            }
+        }
+        self.work += WAVE_WORK * harness.lanes.isqrt() as u64 + steps * INSTRUCTION_WORK;
+    }
+}
+
+impl Campaign<'_> {
+    fn batch(&self, screen: &mut Screen, position: u64) -> Entry {
+        let harness = self.harness;
+        let (cases, screened) = screen.run(self.first + position * self.fuzz.shard.1);
+        let work = BATCH_WORK + INPUT_WORK * harness.inputs.len() as u64 + STEP_WORK * screened.work;
+        let mut entry = Entry { compared: screened.compared, skipped: screened.skipped, work, ..Entry::default() };
+        for (wave, count) in screened.suspects {
+            entry.judge(harness, cases.case(harness, wave), count);
+            // The rest of the batch is not counted.
+            let spent =
+                self.work.is_some_and(|budget| entry.work > budget) || self.is_out_of_time() || self.is_interrupted();
+            if entry.wrong.is_some() || entry.unsupported.len() as u64 >= MAX_UNSUPPORTED / 4 || spent {
+                break;
+            }
+        }
+        entry.witnesses =
+            screened.witnesses.into_iter().map(|(path, wave)| (path, cases.case(harness, wave))).collect();
+        entry
+    }
+
+    fn is_interrupted(&self) -> bool {
+        self.fuzz.interrupt.is_some_and(|flag| flag.load(Relaxed))
+    }
+
+    fn is_out_of_time(&self) -> bool {
+        self.fuzz.time.is_some_and(|time| self.began.elapsed() >= time)
+    }
+
+    fn work(&self) {
+        let mut screen = Screen::new(self.harness, &self.plan, self.fuzz.seed);
+        let mut count = 1;
+        loop {
+            let start = self.next.fetch_add(count, Relaxed);
+            let mut entries: Vec<Entry> = Vec::new();
+            for position in (start..start + count).take_while(|&position| position < self.end.load(Relaxed)) {
+                let entry = self.batch(&mut screen, position);
+                if entry.wrong.is_some() {
+                    self.end.fetch_min(position + 1, Relaxed);
+                }
+                entries.push(entry);
+            }
+            if entries.is_empty() {
+                return;
+            }
+            // Take about a fifth of a millisecond's worth at a time, so that threads seldom meet.
+            count = (200_000 / entries[0].work).clamp(1, 64);
+            self.record(start, entries);
+        }
+    }
+
+    fn record(&self, start: u64, entries: Vec<Entry>) {
+        let ledger = &mut *self.ledger.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+        ledger.early.insert(start, entries);
+        while let Some(entries) = ledger.early.remove(&ledger.batches).filter(|_| !ledger.stopped) {
+            for entry in entries {
+                if !ledger.stopped {
+                    self.add(ledger, entry);
+                }
+            }
+        }
+        ledger.interrupted |= !ledger.stopped && self.is_interrupted();
+        ledger.stopped |= ledger.interrupted || self.is_out_of_time() && ledger.batches > 0;
+        if ledger.stopped {
+            self.end.store(0, Relaxed);
+        } else if let Some(report) = &self.fuzz.progress {
+            let total = &ledger.total;
+            let time = self.fuzz.time.map(|time| self.began.elapsed().div_duration_f64(time));
+            let counts = [(ledger.batches, self.batches), (total.compared, self.cases), (total.work, self.work)];
+            let parts = counts.into_iter().filter_map(|(done, limit)| Some(done as f64 / limit? as f64));
+            report(Progress { cases: total.compared, fraction: parts.chain(time).fold(0.0, f64::max).min(1.0) });
+        }
+    }
+
+    fn add(&self, ledger: &mut Ledger, mut entry: Entry) {
+        let total = &mut ledger.total;
+        for (path, case) in std::mem::take(&mut entry.witnesses) {
+            if ledger.paths.is_new(&path) && total.hazard.is_none() && entry.hazard.is_none() {
+                entry.judge(self.harness, case, 0);
+            }
+        }
+        ledger.batches += 1;
+        ledger.barren = if entry.compared == 0 { ledger.barren + 1 } else { 0 };
+        total.compared += entry.compared;
+        total.skipped += entry.skipped;
+        total.work += entry.work;
+        total.wrong = entry.wrong;
+        total.hazard = total.hazard.take().or(entry.hazard);
+        total.unsupported.append(&mut entry.unsupported);
+        let reached = |done: u64, limit: Option<u64>| limit.is_some_and(|limit| done >= limit);
+        ledger.stopped = total.wrong.is_some()
+            || total.unsupported.len() as u64 >= MAX_UNSUPPORTED
+            || reached(total.compared, self.cases)
+            || reached(total.work, self.work)
+            || reached(ledger.batches, self.batches)
+            || self.batches.is_none() && ledger.barren >= MAX_BARREN;
+    }
+}
+
+pub(super) fn run(fuzz: &Fuzz) -> Result<Report> {
+    let (began, (index, shards)) = (Instant::now(), fuzz.shard);
+    if !(1..=1 << 32).contains(&shards) || index > shards {
+        return Err(Error::input(format!("there is no shard {index} of {shards}")));
+    } else if fuzz.jobs > Fuzz::MAX_JOBS {
+        return Err(Error::input(format!("{} threads are more than the limit of {}", fuzz.jobs, Fuzz::MAX_JOBS)));
+    }
+    let harness = &Harness::new(fuzz).map_err(|error| error.in_file(&fuzz.program.file))?;
+    let (program, first) = (&harness.program, index % shards);
+    let share = |total: u64| total.saturating_sub(first).div_ceil(shards);
+    let mut pieces = harness.contract.results.iter().flat_map(|(binding, _)| &binding.pieces);
+    let checks_exceptions = pieces.any(|piece| piece.cell == Cell::Scalar(scalar::EXCEPTIONS));
+    let is_default = fuzz.cases.is_none() && fuzz.time.is_none() && harness.batches().is_none();
+    let campaign = Campaign {
+        fuzz,
+        harness,
+        plan: Plan::new(&program.image.code, program.entry, checks_exceptions),
+        began,
+        first,
+        batches: harness.batches().map(share),
+        cases: fuzz.cases.map(share),
+        work: is_default.then_some((DEFAULT_WORK * fuzz.effort) as u64),
+        next: AtomicU64::new(0),
+        end: AtomicU64::new(if fuzz.cases.map(share) == Some(0) {
+            0
+        } else {
+            harness.batches().map_or(u64::MAX, share)
+        }),
+        ledger: Mutex::default(),
+    };
+    // A saved counterexample fails at once.
+    let mut own = Entry::default();
+    if program.contract.is_none() && !program.settings.is_empty() {
+        own.judge(harness, harness.own_case(), 1);
+    }
+    if own.wrong.is_none() {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        let jobs = if fuzz.jobs == 0 { cores() } else { fuzz.jobs };
+        let useful = campaign
+            .cases
+            .map_or(u64::MAX, |cases| cases.div_ceil(BATCH as u64))
+            .min(campaign.batches.unwrap_or(u64::MAX));
+        std::thread::scope(|scope| {
+            // With fewer threads than were asked for, the result is the same.
+            (1..useful.min(jobs as u64))
+                .for_each(|_| _ = std::thread::Builder::new().spawn_scoped(scope, || campaign.work()));
+            campaign.work();
+        });
+    }
+    let (cases, batches) = (campaign.cases, campaign.batches);
+    let ledger = campaign.ledger.into_inner().unwrap_or_else(|poisoned| poisoned.into_inner());
+    let is_whole = batches == Some(ledger.batches)
+        && !ledger.interrupted
+        && !campaign.fuzz.time.is_some_and(|time| began.elapsed() >= time);
+    let total = if own.wrong.is_some() { own } else { ledger.total };
+    let mut report = Report::new(program, fuzz.seed);
+    report.cases = total.compared.min(cases.unwrap_or(u64::MAX));
+    (report.skipped, report.interrupted, report.shard) = (total.skipped, ledger.interrupted, fuzz.shard);
+    report.coverage = match harness.order {
+        Order::Exhaustive if is_whole && report.cases == total.compared => Coverage::Exhaustive,
+        Order::Sweep(input) if is_whole && report.cases == total.compared => {
+            Coverage::Sweep(harness.inputs[input].binding.label())
+        }
+        _ => Coverage::Sampled,
+    };
+    conclude(harness, total, &mut report)?;
+    report.elapsed = began.elapsed();
+    Ok(report)
+}
+
+fn conclude(harness: &Harness, total: Entry, report: &mut Report) -> Result<()> {
+    let example = |case: Case, judgement| Counterexample::new(harness, &shrink(harness, case, &judgement));
+    let wrong = total.wrong.map(|case| example(case, Judgement::Wrong)).transpose()?;
+    let hazard = total.hazard.map(|case| example(case, Judgement::Right { hazard: true })).transpose()?;
+    let findings = hazard.iter().chain(&wrong).flat_map(|example| &example.findings);
+    for finding in findings.filter(|finding| finding.kind == FindingKind::Hazard) {
+        if !report.hazards.contains(finding) {
+            report.hazards.push(finding.clone());
+        }
+    }
+    report.counterexample = wrong.or(hazard);
+    (report.verdict, report.reason) = match &report.counterexample {
+        Some(example) => {
+            (Verdict::Fail, example.findings.iter().min_by_key(|finding| finding.kind).map(ToString::to_string))
+        }
+        None if report.interrupted => (Verdict::Unsupported, Some("interrupted".to_owned())),
+        None if !total.unsupported.is_empty() => (Verdict::Unsupported, total.unsupported.into_iter().next()),
+        None if report.cases == 0 => {
+            (Verdict::Unsupported, Some("nothing was compared: no case has a defined result".to_owned()))
+        }
+        None => (Verdict::Pass, None),
+    };
+    Ok(())
+}

@@ -1,0 +1,377 @@
+//! The inputs of one batch. They follow from the seed and the batch's number alone.
+//!
+//! A run of neighbouring cases shares one recipe, so that the loops vectorise and so that
+//! whole waves take the rare paths together.
+
+use super::aim::{Division, Field, Term};
+use super::harness::{BATCH, Harness};
+use super::number::{Dice, Number, Stream, scaled};
+use crate::alu::CHUNK;
+use crate::batch::Column;
+
+/// Which cases a batch holds.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Order {
+    Sampled,
+    /// Case number `n` has the bits of `n`, dealt out to the inputs.
+    Exhaustive,
+    /// One input counts up, once for each of [`SWEEP_PASSES`].
+    Sweep(usize),
+}
+
+/// Beside the largest multiple of a swept divisor, beside that less one, and beside sampled values.
+pub(super) const SWEEP_PASSES: u64 = 3;
+
+/// Early batches change recipe often, since a small budget has only those.
+const EARLY_BATCHES: u64 = 1024;
+
+/// Fills the columns of each input, low word first.
+pub(super) trait Generate {
+    fn batch(&mut self, number: u64, dice: &mut Dice) -> Vec<Vec<Column>>;
+}
+
+pub(super) fn generator<'h>(harness: &'h Harness) -> Box<dyn Generate + 'h> {
+    match harness.inputs.iter().map(|input| input.binding.extended).max().unwrap_or(0) {
+        0..=32 => Box::new(Generator::<u32>::new(harness)),
+        33..=64 => Box::new(Generator::<u64>::new(harness)),
+        65..=128 => Box::new(Generator::<u128>::new(harness)),
+        _ => Box::new(Generator::<ruint::aliases::U256>::new(harness)),
+    }
+}
+
+struct Generator<'h, T> {
+    harness: &'h Harness,
+    /// A power of two of them, so that a mask picks one.
+    constants: Vec<T>,
+    /// [`BATCH`] values for each input.
+    values: Vec<T>,
+    scratch: Vec<T>,
+}
+
+#[inline(always)]
+fn fill<T>(values: &mut [T], value: impl Fn(u32, &T) -> T) {
+    for (position, slot) in values.iter_mut().enumerate() {
+        *slot = value(position as u32, slot);
+    }
+}
+
+macro_rules! fill {
+    ($values:expr, |$position:pat_param, $old:pat_param| $value:expr) => {
+        fill(
+            $values,
+            #[inline(always)]
+            |$position, &$old| $value,
+        )
+    };
+}
+
+/// Fills `values` by one of the recipes for a number of `bits` bits. The bits above are arbitrary.
+#[inline(always)]
+fn recipe<T: Number>(values: &mut [T], bits: u32, constants: &[T], dice: &mut Dice) {
+    let (a, b, ones, top) = (dice.stream(), dice.stream(), T::ones(bits), T::one().left(bits - 1));
+    let (negates, variant) = (u32::from(dice.one_in(2)) << 31, dice.next() as u32);
+    match dice.below(16) {
+        0..=2 => fill!(values, |i, _| a.number(i)),
+        // Every magnitude, from zero or from the most negative number.
+        3..=7 => {
+            let origin = if variant % 8 == 0 { top } else { T::zero() };
+            fill!(values, |i, _| ((a.number::<T>(i) & ones | top).right(scaled(b.word(i), bits)))
+                .negated_if(b.word(i) & negates != 0)
+                ^ origin);
+        }
+        8 | 9 => fill!(values, |i, _| T::one()
+            .left(scaled(a.word(i), bits))
+            .nudged(scaled(a.word(i) >> 15, 5), 2)
+            .negated_if(a.word(i) & negates != 0)),
+        // The ends of the signed and the unsigned range.
+        10 | 11 => {
+            fill!(values, |i, _| (if a.word(i) >> 29 < 3 { top } else { T::zero() }).nudged(scaled(a.word(i), 5), 2))
+        }
+        12 if !constants.is_empty() => fill!(values, |i, _| {
+            let random = a.word(i);
+            constants[random as usize & (constants.len() - 1)]
+                .nudged((random >> 16 & 1) + (random >> 17 & 1), 1)
+                .negated_if(random & random << 1 & negates != 0)
+        }),
+        // A run of ones, or of zeros.
+        12 | 13 if variant % 2 == 0 => fill!(values, |i, _| {
+            let run = ones.right(scaled(a.word(i), bits)) ^ ones.right(1).right(scaled(a.word(i) >> 15, bits));
+            if a.word(i) & negates != 0 { !run } else { run }
+        }),
+        12 | 13 => fill!(values, |i, _| {
+            let sparse = a.number::<T>(i) & b.number(i) & a.number(i + BATCH as u32);
+            if negates != 0 { !sparse } else { sparse }
+        }),
+        // Shift amounts and indices.
+        14 => fill!(values, |i, _| T::from_word(a.word(i) >> (23 + variant % 7))),
+        // Pieces that are all zeros, all ones or random, which make long carries.
+        _ => {
+            let piece = [8, 16, 32, 32][variant as usize % 4].min(bits.next_power_of_two() / 2).max(1);
+            let lowest = T::max_value() / T::ones(piece);
+            fill!(values, |i, _| {
+                let spread = |chosen: T| (chosen & lowest).wrapping_mul(&T::ones(piece));
+                let choice = b.number::<T>(i);
+                a.number::<T>(i) & spread(choice)
+                    | spread(choice.right(1) & choice.right(2) | choice.right(3) & !choice)
+            });
+        }
+    }
+}
+
+impl Field {
+    /// The magnitude of the field, and whether it is negative.
+    #[inline(always)]
+    fn read<T: Number>(self, input: T) -> (T, bool) {
+        let value = input.right(self.shift).extended(self.bits, self.signed);
+        let negative = self.signed & (value.right(T::BITS - 1) == T::one());
+        (value.negated_if(negative), negative)
+    }
+
+    #[inline(always)]
+    fn write<T: Number>(self, input: T, value: T) -> T {
+        let mask = T::ones(self.bits).left(self.shift);
+        input & !mask | value.left(self.shift) & mask
+    }
+
+    #[inline(always)]
+    fn largest<T: Number>(self) -> T {
+        T::ones(self.bits).right(self.signed.into())
+    }
+}
+
+/// How a dividend is moved to a multiple of its divisor.
+#[derive(Clone, Copy)]
+struct Multiple {
+    /// Whether to start from the top of the range, and how many random bits to go below it.
+    from_top: Option<u32>,
+    /// What is added, plus one; or random, from -1 to 1.
+    step: Option<u32>,
+}
+
+impl<'h, T: Number> Generator<'h, T> {
+    fn new(harness: &'h Harness) -> Self {
+        let known = &harness.aim.constants;
+        let constants =
+            known.iter().cycle().take(known.len().next_power_of_two()).map(|constant| T::truncate(*constant)).collect();
+        Self {
+            harness,
+            constants,
+            values: vec![T::zero(); harness.inputs.len() * BATCH],
+            scratch: vec![T::zero(); BATCH],
+        }
+    }
+
+    /// Fills the cases `start..start + len` of every input.
+    #[inline(always)]
+    fn sample(&mut self, start: usize, len: usize, dice: &mut Dice) {
+        let Self { harness, constants, values, scratch } = self;
+        let (scratch, shared_width) =
+            (&mut scratch[..len], dice.one_in(4).then(|| dice.pick(&[8, 16, 24, 31, 32, 32, 32, 33, 48, 64, 64])));
+        for (index, input) in harness.inputs.iter().enumerate() {
+            let (earlier, rest) = values.split_at_mut(index * BATCH);
+            let run = &mut rest[start..][..len];
+            if index > 0 && dice.one_in(12) {
+                // Equal to another input, or nearly, or to its negation.
+                let (other, noise, negate) =
+                    (&earlier[dice.below(index) * BATCH + start..][..len], dice.stream(), dice.one_in(4));
+                let flipped =
+                    if dice.one_in(2) { T::one().left(dice.below(input.bits as usize) as u32) } else { T::zero() };
+                run.copy_from_slice(other);
+                fill!(run, |i, other| other.negated_if(negate).nudged((noise.word(i) & 1) + (noise.word(i) >> 31), 1)
+                    ^ flipped);
+                continue;
+            }
+            let bits = shared_width.filter(|&width| width < input.bits).unwrap_or(input.bits);
+            recipe(run, bits, constants, dice);
+            if bits < input.bits {
+                let signed = dice.one_in(3);
+                fill!(run, |_, value| value.extended(bits, signed));
+            }
+        }
+        for &field in &harness.aim.fields {
+            if dice.one_in(2) {
+                recipe(scratch, field.bits, constants, dice);
+                let keeps_rest = dice.one_in(2);
+                for (input, value) in values[field.input * BATCH + start..][..len].iter_mut().zip(&*scratch) {
+                    *input = field.write(if keeps_rest { *input } else { T::zero() }, *value);
+                }
+            }
+        }
+    }
+
+    /// Copies the magnitudes of a term to the scratch space, with one in place of zero.
+    #[inline(always)]
+    fn load(&mut self, term: Term, start: usize, len: usize) {
+        let scratch = &mut self.scratch[..len];
+        match term {
+            Term::Constant(value) => scratch.fill(T::truncate(ruint::Uint::from(value)).max(T::one())),
+            Term::Field(field) => {
+                for (slot, input) in scratch.iter_mut().zip(&self.values[field.input * BATCH + start..][..len]) {
+                    *slot = field.read(*input).0.max(T::one());
+                }
+                // Such an input takes each wave's first value.
+                if !self.harness.inputs[field.input].per_lane {
+                    scratch
+                        .chunks_exact_mut(self.harness.lanes)
+                        .filter(|wave| wave.len() > 1)
+                        .for_each(|wave| wave.fill(wave[0]));
+                }
+            }
+        }
+    }
+
+    /// Makes the dividend k·d or k·d±1 or, where it is a constant, makes the divisor nearly go into it.
+    #[inline(always)]
+    fn relate(&mut self, division: Division, how: Multiple, start: usize, len: usize, noise: Stream) {
+        let step = |position: usize| how.step.unwrap_or(scaled(noise.word(position as u32) >> 16, 3));
+        let Term::Field(field) = division.dividend else { return self.divide(division, start, len, step) };
+        self.load(division.divisor, start, len);
+        let (largest, below) = (field.largest::<T>(), how.from_top.filter(|&bits| bits > 0).map_or(T::zero(), T::ones));
+        let run = self.values[field.input * BATCH + start..][..len].iter_mut().zip(&self.scratch[..len]).enumerate();
+        for (position, (input, &divisor)) in run {
+            let (magnitude, negative) = field.read(*input);
+            let near = if how.from_top.is_some() {
+                largest - (noise.number::<T>(position as u32) & below & largest)
+            } else {
+                magnitude
+            };
+            let product = near.near_quotient(divisor).wrapping_mul(&divisor);
+            let multiple =
+                if near.wrapping_sub(&product) >= divisor { product.wrapping_sub(&divisor) } else { product };
+            *input = field.write(*input, multiple.nudged(step(position), 1).negated_if(negative));
+        }
+    }
+
+    #[inline(always)]
+    fn aim(&mut self, start: usize, len: usize, dice: &mut Dice) {
+        let aim = &self.harness.aim;
+        let guess = aim.guessed.then(|| dice.below(3 * aim.divisions.len().max(1)));
+        for (index, &division) in aim.divisions.iter().enumerate() {
+            if guess.map_or_else(|| dice.one_in(2), |chosen| chosen == index) {
+                let bits = if let Term::Field(field) = division.dividend { field.bits } else { 1 };
+                let from_top = [None, None, Some(0), Some(dice.below(bits as usize) as u32 + 1), Some(bits)];
+                self.relate(
+                    division,
+                    Multiple { from_top: dice.pick(&from_top), step: None },
+                    start,
+                    len,
+                    dice.stream(),
+                );
+            }
+            // One zero divisor can cost the whole wave its comparison.
+            if let (Term::Field(field), true) =
+                (division.divisor, guess.is_none() && self.harness.lanes > 1 && !dice.one_in(16))
+            {
+                fill!(&mut self.values[field.input * BATCH + start..][..len], |_, input| {
+                    if field.read(input).0.is_zero() { field.write(input, T::one()) } else { input }
+                });
+            }
+        }
+    }
+
+    /// Gives an input the bits of each case's number from `shift` up.
+    #[inline(always)]
+    fn count(&mut self, input: usize, first: u64, shift: u32) {
+        fill!(&mut self.values[input * BATCH..][..BATCH], |i, _| {
+            let number = (first + u64::from(i)) >> shift;
+            T::from_words(
+                #[inline(always)]
+                |word| number.checked_shr(32 * word).unwrap_or(0) as u32,
+            )
+        });
+    }
+
+    #[inline(always)]
+    fn fill_values(&mut self, number: u64, dice: &mut Dice) {
+        let harness = self.harness;
+        let len = if number < EARLY_BATCHES { CHUNK } else { 4 * CHUNK };
+        if let Order::Exhaustive = harness.order {
+            return harness.digits().for_each(
+                #[inline(always)]
+                |(input, shift)| self.count(input, number * BATCH as u64, shift),
+            );
+        }
+        for start in (0..BATCH).step_by(len) {
+            self.sample(start, len, dice);
+            if let Order::Sampled = harness.order {
+                self.aim(start, len, dice);
+            }
+        }
+        if let Order::Sweep(swept) = harness.order {
+            let per_pass = harness.batches().unwrap_or(SWEEP_PASSES) / SWEEP_PASSES;
+            let pass = (number / per_pass) as u32;
+            let is_swept = |term| matches!(term, Term::Field(field) if field.input == swept);
+            let first = number % per_pass * BATCH as u64;
+            self.count(swept, first, harness.sweep_shift(swept));
+            for &division in harness.aim.divisions.iter().filter(|_| pass < 2) {
+                if is_swept(division.divisor)
+                    && !is_swept(division.dividend)
+                    && matches!(division.dividend, Term::Field(_))
+                {
+                    self.relate(
+                        division,
+                        Multiple { from_top: Some(0), step: Some(1 - pass) },
+                        0,
+                        BATCH,
+                        dice.stream(),
+                    );
+                } else if let (true, Term::Field(_), false) =
+                    (is_swept(division.dividend), division.divisor, is_swept(division.divisor))
+                {
+                    self.divide(division, 0, BATCH, |_| 1 + pass);
+                }
+            }
+        }
+    }
+
+    /// Makes the divisor go a whole number of times, or nearly, into a dividend that must stay as it is.
+    #[inline(always)]
+    fn divide(&mut self, division: Division, start: usize, len: usize, step: impl Fn(usize) -> u32) {
+        let Term::Field(field) = division.divisor else { return };
+        self.load(division.dividend, start, len);
+        for (position, (input, &dividend)) in
+            self.values[field.input * BATCH + start..][..len].iter_mut().zip(&self.scratch).enumerate()
+        {
+            let (magnitude, negative) = field.read(*input);
+            *input = field.write(
+                *input,
+                dividend
+                    .near_quotient(magnitude.max(T::one()))
+                    .nudged(step(position), 1)
+                    .max(T::one())
+                    .negated_if(negative),
+            );
+        }
+    }
+}
+
+impl<T: Number> Generate for Generator<'_, T> {
+    fn batch(&mut self, number: u64, dice: &mut Dice) -> Vec<Vec<Column>> {
+        let harness = self.harness;
+        harness.shape.simd.vectorize(
+            #[inline(always)]
+            || {
+                self.fill_values(number, dice);
+                let mut all = Vec::with_capacity(harness.inputs.len());
+                for (input, values) in harness.inputs.iter().zip(self.values.chunks_exact(BATCH)) {
+                    let mut columns = Vec::new();
+                    for word in 0..input.binding.extended.div_ceil(32) {
+                        let mut column = Column::new(BATCH / CHUNK);
+                        for (slot, value) in
+                            bytemuck::cast_slice_mut::<_, u32>(column.chunks_mut()).iter_mut().zip(values)
+                        {
+                            *slot = value
+                                .extended(input.bits, input.signed)
+                                .extended(input.binding.bits, input.binding.signed)
+                                .right(32 * word)
+                                .low_word();
+                        }
+                        columns.push(column);
+                    }
+                    all.push(columns);
+                }
+                all
+            },
+        )
+    }
+}

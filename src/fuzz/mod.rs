@@ -1,0 +1,191 @@
+//! Generating inputs, searching, shrinking, and verdicts.
+
+mod aim;
+mod campaign;
+mod counterexample;
+mod generate;
+mod harness;
+mod number;
+mod paths;
+mod report;
+mod screen;
+mod shrink;
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+pub use counterexample::Counterexample;
+pub use report::{Coverage, Progress, Report};
+
+use crate::error::{Error, Result};
+use crate::program::{Binding, Contract, Oracle, Program};
+use crate::reference::{Outcome, Word};
+use crate::simd::SimdLevel;
+
+/// Which inputs are tried.
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Domain {
+    Sampled,
+    Exhaustive,
+    Sweep(String),
+}
+
+/// A search for an input on which a [`Program`] is wrong.
+///
+/// It varies the places that the program's expectations read or, for a program bound to IR,
+/// the function's arguments and the memory that it loads.
+#[derive(Clone)]
+pub struct Fuzz {
+    program: Program,
+    domain: Domain,
+    cases: Option<u64>,
+    time: Option<Duration>,
+    effort: f64,
+    seed: u64,
+    jobs: usize,
+    shard: (u64, u64),
+    simd: SimdLevel,
+    progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
+    interrupt: Option<&'static AtomicBool>,
+}
+
+impl Fuzz {
+    /// How many instructions one case may take, unless the program sets its own limit.
+    pub const DEFAULT_MAX_STEPS: u64 = 1_000_000;
+    /// The most threads that a search uses.
+    pub const MAX_JOBS: usize = 1024;
+
+    /// A search with the default budget, on all cores.
+    pub fn new(program: Program) -> Self {
+        let max_steps = program.max_steps.unwrap_or(Self::DEFAULT_MAX_STEPS);
+        Self {
+            program: program.max_steps(max_steps),
+            domain: Domain::Sampled,
+            cases: None,
+            time: None,
+            effort: 1.0,
+            seed: 0,
+            jobs: 0,
+            shard: (0, 1),
+            simd: SimdLevel::default(),
+            progress: None,
+            interrupt: None,
+        }
+    }
+
+    /// Compares `result` with what a closure gives for the starting values of `inputs`, in
+    /// place of the program's expectations. Inputs are zero-extended, the result is cut to
+    /// the width of its place, and `None` skips the case.
+    pub fn against<const N: usize>(
+        mut self,
+        inputs: [&str; N],
+        result: &str,
+        reference: impl Fn([u128; N]) -> Option<u128> + Send + Sync + 'static,
+    ) -> Result<Self> {
+        let bind = |text: &str| match Binding::whole(self.program.place(text)?, self.program.target()) {
+            binding if binding.bits > 128 => {
+                Err(Error::input(format!("`{text}` is wider than the 128 bits that a closure takes")))
+            }
+            binding => Ok(binding),
+        };
+        let (arguments, result) = (inputs.into_iter().map(bind).collect::<Result<Vec<_>>>()?, bind(result)?);
+        let widths: [u32; N] = std::array::from_fn(|index| arguments[index].bits);
+        let words = result.bits.div_ceil(32) as usize;
+        let evaluate = move |columns: &[&[u32]], elements: usize, outcome: &mut Outcome| {
+            outcome.skipped.resize(elements, 0);
+            outcome.results.resize_with(words, || Word { value: vec![0; elements], defined: vec![u32::MAX; elements] });
+            for element in 0..elements {
+                let mut columns = columns.iter();
+                let value = reference(widths.map(|bits| {
+                    let words = columns.by_ref().take(bits.div_ceil(32) as usize).enumerate();
+                    words.fold(0, |value, (word, column)| value | u128::from(column[element]) << (32 * word))
+                }));
+                outcome.skipped[element] = value.is_none().into();
+                for (word, column) in outcome.results.iter_mut().enumerate() {
+                    column.value[element] = (value.unwrap_or(0) >> (32 * word)) as u32;
+                }
+            }
+        };
+        let results = vec![(result, ruint::Uint::MAX)];
+        self.program.contract =
+            Some(Arc::new(Contract { arguments, results, ..Contract::new(Oracle::Closure(Box::new(evaluate))) }));
+        self.program.expectations.clear();
+        Ok(self)
+    }
+
+    /// Narrows an input to a type such as `i24` or `u16`, which is extended to fill it.
+    pub fn input(mut self, place: &str, ty: &str) -> Self {
+        self.program.input_types.push((place.to_owned(), ty.to_owned()));
+        self
+    }
+
+    /// Stops once this many cases have been compared.
+    pub fn cases(self, cases: u64) -> Self {
+        Self { cases: Some(cases), ..self }
+    }
+
+    /// Stops after this long.
+    pub fn time(self, time: Duration) -> Self {
+        Self { time: Some(time), ..self }
+    }
+
+    /// Scales the default budget, a fixed amount of work worth about a second.
+    pub fn effort(self, effort: f64) -> Self {
+        Self { effort, ..self }
+    }
+
+    /// Tries every combination of the inputs.
+    pub fn exhaustive(self) -> Self {
+        Self { domain: Domain::Exhaustive, ..self }
+    }
+
+    /// Tries every value of one input, each with the hardest values of the others.
+    pub fn sweep(self, place: &str) -> Self {
+        Self { domain: Domain::Sweep(place.to_owned()), ..self }
+    }
+
+    /// Chooses the cases. A seed gives the same report on any machine.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// The number of threads; 0 is one for each core.
+    pub fn jobs(self, jobs: usize) -> Self {
+        Self { jobs, ..self }
+    }
+
+    /// Takes one of `count` parts of the search, which share no case. They may be numbered from 0 or from 1.
+    pub fn shard(self, index: u64, count: u64) -> Self {
+        Self { shard: (index, count), ..self }
+    }
+
+    /// Uses narrower SIMD instructions than the machine's widest.
+    pub fn simd(self, simd: SimdLevel) -> Self {
+        Self { simd, ..self }
+    }
+
+    /// Calls `report` from time to time.
+    pub fn on_progress(self, report: impl Fn(Progress) + Send + Sync + 'static) -> Self {
+        Self { progress: Some(Arc::new(report)), ..self }
+    }
+
+    /// Stops early, with no pass, once `flag` is set.
+    pub fn interrupted_by(self, flag: &'static AtomicBool) -> Self {
+        Self { interrupt: Some(flag), ..self }
+    }
+
+    /// Searches. Wrong code is no error, but the verdict of the report.
+    pub fn run(&self) -> Result<Report> {
+        campaign::run(self)
+    }
+
+    /// Searches, and panics with the whole report unless the verdict is a pass.
+    #[track_caller]
+    pub fn assert_pass(&self) {
+        match self.run() {
+            Ok(report) => assert!(report.verdict == crate::Verdict::Pass, "{report}"),
+            Err(error) => panic!("{error}"),
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! What a search found.
+
+use std::fmt;
+use std::time::Duration;
+
+use super::counterexample::Counterexample;
+use crate::program::{Finding, Program, Verdict};
+use crate::target::Target;
+
+/// How much of the inputs' domain a search covered.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Coverage {
+    /// Some of it, which proves nothing of the rest.
+    Sampled,
+    /// All of it, or of a shard's part.
+    Exhaustive,
+    /// Every value of this input.
+    Sweep(String),
+}
+
+/// How far a search has come.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The cases compared so far.
+    pub cases: u64,
+    /// From 0 to 1.
+    pub fraction: f64,
+}
+
+/// The result of a search. It prints as a report.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Report {
+    /// The name of the file.
+    pub file: String,
+    /// The function, if it has a name.
+    pub function: Option<String>,
+    /// The processor and wave size.
+    pub target: Target,
+    /// The judgement. It is no pass if nothing was compared.
+    pub verdict: Verdict,
+    /// Why it is no pass.
+    pub reason: Option<String>,
+    /// The cases that were compared.
+    pub cases: u64,
+    /// The cases for which the reference is undefined.
+    pub skipped: u64,
+    /// What the cases cover.
+    pub coverage: Coverage,
+    /// Whether the search was stopped from outside.
+    pub interrupted: bool,
+    /// An input with a wrong result or, failing that, one whose path has a hazard.
+    pub counterexample: Option<Counterexample>,
+    /// The hazards found, which are apart from wrong results.
+    pub hazards: Vec<Finding>,
+    /// The seed.
+    pub seed: u64,
+    /// The shard's number, and how many there are.
+    pub shard: (u64, u64),
+    /// How long it took.
+    pub elapsed: Duration,
+}
+
+impl Report {
+    pub(super) fn new(program: &Program, seed: u64) -> Self {
+        Self {
+            file: program.file.clone(),
+            function: program.function.clone(),
+            target: program.target(),
+            verdict: Verdict::Unsupported,
+            reason: None,
+            cases: 0,
+            skipped: 0,
+            coverage: Coverage::Sampled,
+            interrupted: false,
+            counterexample: None,
+            hazards: Vec::new(),
+            seed,
+            shard: (0, 1),
+            elapsed: Duration::ZERO,
+        }
+    }
+}
+
+/// With commas between the thousands.
+fn grouped(count: u64) -> String {
+    if count < 1000 { count.to_string() } else { format!("{},{:03}", grouped(count / 1000), count % 1000) }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = self.function.as_deref().unwrap_or(&self.file);
+        write!(f, "{}: {name} on {}: {} cases", self.verdict, self.target, grouped(self.cases))?;
+        match (&self.coverage, self.verdict) {
+            (_, Verdict::Fail) => write!(f, " (seed {})", self.seed)?,
+            (Coverage::Sampled, _) => write!(f, " sampled, which is no proof (seed {})", self.seed)?,
+            (Coverage::Exhaustive, _) => write!(f, ", exhaustive")?,
+            (Coverage::Sweep(input), _) => {
+                write!(f, ", a sweep of every {input} with the others sampled (seed {})", self.seed)?
+            }
+        }
+        if self.shard.1 > 1 {
+            write!(f, ", shard {}/{} only", self.shard.0, self.shard.1)?;
+        }
+        match (&self.counterexample, &self.reason) {
+            (Some(example), _) => {
+                write!(f, "\n{}", example.to_string().trim_end())?;
+                self.hazards
+                    .iter()
+                    .filter(|hazard| !example.findings.contains(hazard))
+                    .try_for_each(|hazard| write!(f, "\n  on another path, {hazard}"))
+            }
+            (None, Some(reason)) => write!(f, "\n  {reason}"),
+            (None, None) => Ok(()),
+        }
+    }
+}
