@@ -258,6 +258,11 @@ impl Column<'_> {
         if sign == Sign::Signed { self.compare(Compare::CannotDivide, divisor) } else { divisor.none() }
     }
 
+    /// Whether this address is null or misaligned.
+    pub(crate) fn cannot_access(self, align: u64) -> Self {
+        self.compare(Compare::CannotAccess, self.like(align - 1))
+    }
+
     pub(crate) fn divide(self, sign: Sign, divisor: Self) -> Self {
         self.binary(if sign == Sign::Signed { Binary::SDiv } else { Binary::UDiv }, divisor)
     }

@@ -178,6 +178,8 @@ pub(crate) enum Compare {
     Less,
     /// Whether a signed division is by zero or overflows. It is one pass instead of five.
     CannotDivide,
+    /// Whether an address is null or has one of these low bits. Every access asks this.
+    CannotAccess,
 }
 
 impl Compare {
@@ -188,6 +190,7 @@ impl Compare {
             Self::NotEqual => a != b,
             Self::Below => a < b,
             Self::Less => a ^ width.sign < b ^ width.sign,
+            Self::CannotAccess => (a == T::zero()) | (a & b != T::zero()),
             Self::CannotDivide => (b == T::zero()) | ((a == width.sign) & (b == width.ones)),
         })
     }

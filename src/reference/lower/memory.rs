@@ -266,8 +266,8 @@ impl<'g> Lowering<'g> {
             return Err(Error::unsupported(format!("memory behind a `{ty}` is not modelled")));
         }
         let (address, object) = (pointer.value.resize(64), pointer.object);
-        let is_nowhere = if is_global(ty) { address.none() } else { object.none() };
-        self.skip_if(pointer.is_unusable() | is_nowhere | (address & address.like(align - 1)).any());
+        let is_nowhere = object.none() & self.graph.constant(1, !is_global(ty));
+        self.skip_if(pointer.is_unusable() | is_nowhere | address.cannot_access(align));
         let running = self.running();
         Ok(Place { address, object, in_global: running & object.none(), in_object: running & object.any() })
     }
