@@ -144,13 +144,9 @@ fn only_loads_cross_a_call() {
 
 #[test]
 fn only_the_path_taken_counts() {
-    let code = |taken| {
-        format!(
-            "<first>s_load_dword s4, s[0:1], 0; s_cmp_eq_u32 1, {taken}; s_cbranch_scc1 1; s_waitcnt 0; <fix>s_mov_b32 s5, s4"
-        )
-    };
-    safe("gfx900", &code(0));
-    assert_eq!(hazards("gfx900", &code(1).replace("<first>", "").replace("<fix>", "")).len(), 1);
+    let load = "s_load_dword s4, s[0:1], 0";
+    let code = |taken| format!("{load}; s_cmp_eq_u32 1, {taken}; s_cbranch_scc1 1; s_waitcnt 0; s_mov_b32 s5, s4");
+    assert_eq!([0, 1].map(|taken| hazards("gfx900", &code(taken)).len()), [0, 1]);
 }
 
 #[test]
