@@ -96,14 +96,21 @@ fn scalar_sdiv_loop(cases: u64) -> u64 {
 fn fuzzing(criterion: &mut Criterion) {
     let code = Program::load(path("listings/division.gfx1010.s")).unwrap();
     let ir = Ir::parse(&Source::read(path("ir/division.ll")).unwrap()).unwrap();
-    let expecting = |function: &str, place: &str, expression: &str| Fuzz::new(code.clone().function(function).unwrap().expect(place, expression).unwrap());
+    let expecting = |function: &str, place: &str, expression: &str| {
+        Fuzz::new(code.clone().function(function).unwrap().expect(place, expression).unwrap())
+    };
     let from_ir = |function: &str| Fuzz::new(ir.bind(&code, function, &[]).unwrap());
     let uniform = expecting("sdiv_i32", "s0", "sdiv(s0, s1)");
     let mut searches = vec![
         ("i32".to_owned(), uniform.clone().jobs(1), 1 << 24),
         ("i32, two threads".to_owned(), uniform.clone().jobs(2), 1 << 24),
     ];
-    searches.extend(SimdLevel::available().into_iter().skip(1).map(|simd| (format!("i32, {}", simd.name()), uniform.clone().simd(simd).jobs(1), 1 << 23)));
+    searches.extend(
+        SimdLevel::available()
+            .into_iter()
+            .skip(1)
+            .map(|simd| (format!("i32, {}", simd.name()), uniform.clone().simd(simd).jobs(1), 1 << 23)),
+    );
     let others = [
         ("i32 from IR", from_ir("sdiv_i32"), 1 << 24),
         ("i32 kernel", Fuzz::new(Program::load_for(path("sdiv_i32.ron"), "gfx1010").unwrap()), 1 << 23),
@@ -117,15 +124,22 @@ fn fuzzing(criterion: &mut Criterion) {
     searches.extend(others.map(|(name, search, cases)| (name.to_owned(), search.jobs(1), cases)));
 
     let mut group = criterion.benchmark_group("sdiv cases");
-    group.throughput(Throughput::Elements(1 << 22)).bench_function("scalar loop", |b| b.iter(|| assert_eq!(scalar_sdiv_loop(1 << 22), 0)));
+    group
+        .throughput(Throughput::Elements(1 << 22))
+        .bench_function("scalar loop", |b| b.iter(|| assert_eq!(scalar_sdiv_loop(1 << 22), 0)));
     for (name, search, cases) in searches {
         let search = search.cases(cases);
-        group.throughput(Throughput::Elements(cases)).bench_function(name, |b| b.iter(|| assert_eq!(search.run().unwrap().verdict, Verdict::Pass)));
+        group
+            .throughput(Throughput::Elements(cases))
+            .bench_function(name, |b| b.iter(|| assert_eq!(search.run().unwrap().verdict, Verdict::Pass)));
     }
 }
 
 fn main() {
-    let quick = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(300)).measurement_time(Duration::from_millis(1500));
+    let quick = Criterion::default()
+        .sample_size(10)
+        .warm_up_time(Duration::from_millis(300))
+        .measurement_time(Duration::from_millis(1500));
     let mut criterion = quick.configure_from_args();
     for group in [dispatch, loading, codecs, fuzzing] {
         group(&mut criterion);

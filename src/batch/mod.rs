@@ -16,7 +16,7 @@ mod state;
 mod tests;
 mod value;
 
-pub(crate) use engine::{Finished, run};
+pub(crate) use engine::run;
 pub(crate) use plan::Plan;
 pub(crate) use shape::Shape;
 pub(crate) use state::State;

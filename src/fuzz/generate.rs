@@ -348,7 +348,8 @@ impl<'h, T: Number> Generator<'h, T> {
 impl<T: Number> Generate for Generator<'_, T> {
     fn batch(&mut self, number: u64, dice: &mut Dice) -> Vec<Vec<Column>> {
         let harness = self.harness;
-        harness.shape.simd.vectorize(
+        T::vectorize(
+            harness.shape.simd,
             #[inline(always)]
             || {
                 self.fill_values(number, dice);

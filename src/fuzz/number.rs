@@ -3,6 +3,7 @@
 use num_traits::{PrimInt, WrappingAdd, WrappingMul, WrappingSub};
 use ruint::aliases::U256;
 
+use crate::simd::SimdLevel;
 use crate::wave::Junk;
 
 /// An unsigned integer that is wide enough for every input of a search.
@@ -21,6 +22,12 @@ pub(super) trait Number: PrimInt + WrappingAdd + WrappingSub + WrappingMul + Sen
     #[inline(always)]
     fn from_words(word: impl Fn(u32) -> u32) -> Self {
         (0..Self::BITS / 32).fold(Self::zero(), |value, index| value | Self::from_word(word(index)).left(32 * index))
+    }
+
+    /// Runs `work` with SIMD instructions, if any are wide enough to help.
+    #[inline(always)]
+    fn vectorize<R>(simd: SimdLevel, work: impl FnOnce() -> R) -> R {
+        if Self::BITS <= 64 { simd.vectorize(work) } else { work() }
     }
 
     fn truncate(value: U256) -> Self {

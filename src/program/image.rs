@@ -15,7 +15,7 @@ use crate::wave::micro::Word;
 use crate::wave::{Cell, Code, Constants, Storage, address};
 
 /// The SGPRs of the calling convention.
-pub(crate) const RETURN_ADDRESS: u8 = 30;
+const RETURN_ADDRESS: u8 = 30;
 pub(crate) const STACK_POINTER: u8 = 32;
 
 pub(crate) struct Image {

@@ -27,7 +27,7 @@ pub(crate) use binding::{Binding, Setting};
 pub(crate) use contract::{Consultation, Contract, Effects, Oracle, hwreg_words, result_words};
 pub(crate) use descriptor::{KERNARG, workitem_settings};
 pub(crate) use expression::Expectation;
-pub(crate) use image::{Image, RETURN_ADDRESS, STACK_POINTER, segment, stack_descriptor};
+pub(crate) use image::{Image, STACK_POINTER, segment, stack_descriptor};
 pub use load::LoadOptions;
 pub use outcome::{Finding, FindingKind, Outcome, Reading, Verdict};
 pub use session::{Session, Step};

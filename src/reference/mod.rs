@@ -16,7 +16,7 @@ mod types;
 
 pub(crate) use aim::{Division, Field, Origin, Source};
 pub(crate) use columns::Evaluator;
-pub(crate) use expression::{Expr, operation_names};
+pub(crate) use expression::Expr;
 pub(crate) use syntax::{Module, Param, Signature};
 pub(crate) use types::Type;
 
