@@ -110,7 +110,7 @@ fn instruction(op: Op, Pick { operands, bits, .. }: Pick, target: Target) -> Ins
                 _ if class == Class::ScalarTrans => src = sources(false),
                 _ => {}
             }
-            let mask_dst = if row.writes_mask() { sgpr(operands[4], Type::Mask, target) } else { Operand::None };
+            let mask_dst = if row.writes_mask { sgpr(operands[4], Type::Mask, target) } else { Operand::None };
             let few = (bits & bits >> 8) as u8;
             let modifiers = Modifiers {
                 neg: few & 7,

@@ -109,7 +109,7 @@ fn is_dpp(code: u32, target: Target) -> bool {
 fn unmodelled_words(frame: &Frame, value: u128, target: Target) -> usize {
     let generation = target.generation();
     let source = |at: u32| (value >> at) as u32 & 0x1ff;
-    let literal = |at: u32| source(at) == LITERAL_CODE.into();
+    let literal = |at: u32| source(at) == u32::from(LITERAL_CODE);
     let extra = match frame.format {
         Format::Vop1 | Format::Vop2 | Format::Vopc => {
             u32::from(literal(0) || source(0) == SDWA_CODE || is_dpp(source(0), target))

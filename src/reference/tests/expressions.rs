@@ -5,7 +5,8 @@ use ruint::aliases::U256;
 use super::generate::Generator;
 use super::*;
 use crate::error::Result;
-use crate::reference::{Division, Expr, Field, Origin, Source, operation_names};
+use crate::reference::expression::operation_names;
+use crate::reference::{Division, Expr, Field, Origin, Source};
 
 const X: Expr = Expr::Input(0);
 const Y: Expr = Expr::Input(1);
