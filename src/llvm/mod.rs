@@ -1,9 +1,7 @@
 //! LLVM IR as the specification: calling conventions, RUN and CHECK lines, and calling llc.
 
 mod call;
-mod kernel;
 mod llc;
-mod registers;
 mod run_line;
 mod test_file;
 
@@ -20,8 +18,6 @@ pub struct Ir {
     module: Module,
     by_name: rustc_hash::FxHashMap<String, usize>,
     signatures: Vec<Signature>,
-    /// Whether any function may read a workgroup id.
-    reads_workgroup_id: bool,
 }
 
 impl Ir {
@@ -33,13 +29,7 @@ impl Ir {
         let module = Module::parse(source.text()).map_err(|error| source.blame(error))?;
         let signatures: Vec<Signature> = module.functions().cloned().collect();
         let by_name = signatures.iter().enumerate().map(|(index, signature)| (signature.name.clone(), index)).collect();
-        Ok(Self {
-            reads_workgroup_id: source.text().contains("workgroup.id"),
-            source: source.clone(),
-            module,
-            by_name,
-            signatures,
-        })
+        Ok(Self { source: source.clone(), module, by_name, signatures })
     }
 
     /// The names of the functions that it defines, in order.

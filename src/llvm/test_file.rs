@@ -10,6 +10,11 @@ use crate::error::{Error, Result};
 use crate::program::listing::{self, CheckLine, check_lines};
 use crate::program::{LoadOptions, Program};
 
+/// What the first lines of a test name if a script wrote its checks, which are then complete.
+const GENERATED: &str = "update_llc_test_checks";
+/// What a function's code can end with.
+const EXITS: [&str; 4] = ["s_endpgm", "s_setpc_b64", "s_branch", "; return to shader"];
+
 /// The checks for each function under one RUN line, each starting with its label.
 type Blocks<'a> = FxHashMap<&'a str, Vec<CheckLine<'a>>>;
 
@@ -79,39 +84,24 @@ impl TestListing<'_> {
     /// The text of a function's checks, if they are the whole of its code.
     fn whole(&self, function: &str) -> Result<impl Iterator<Item = &str>> {
         let lines = self.run.1.get(function).map_or(&[][..], Vec::as_slice);
-        if lines.iter().any(CheckLine::is_pattern) {
+        let is_generated = self.ir.source.text().lines().take(4).any(|line| line.contains(GENERATED));
+        // Only comments and directives can come between a label and these.
+        let opens = |line: &CheckLine| {
+            line.kind.is_empty() && (is_generated || line.text.contains("%bb.0") || line.text.contains("$local:"))
+        };
+        let start = lines.len().min(1 + usize::from(lines.get(1).is_some_and(opens)));
+        let joined = lines[start..].iter().take_while(|line| ["NEXT", "EMPTY"].contains(&line.kind)).count();
+        let (code, rest) = lines.split_at(start + joined);
+        let is_instruction = |line: &CheckLine| listing::starts_with_instruction(line.text);
+        if code.iter().chain(rest.iter().filter(|line| is_instruction(line))).any(CheckLine::is_pattern) {
             return Err(Error::unsupported("the CHECK lines have patterns"));
         }
-        // Only comments and directives can come between a label and `%bb.0`, and after the last instruction.
-        let code_end = lines.iter().rposition(|line| listing::starts_with_instruction(line.text)).unwrap_or(0);
-        let opens = |(index, line): (usize, &CheckLine)| {
-            index == 1 && (line.text.contains("%bb.0") || line.text.starts_with('.') || line.text.contains("$local:"))
-        };
-        let joined = lines
-            .iter()
-            .enumerate()
-            .take(code_end + 1)
-            .skip(1)
-            .all(|entry| ["NEXT", "EMPTY"].contains(&entry.1.kind) || opens(entry));
-        let kept = lines.len().min(
-            code_end
-                + 1
-                + lines
-                    .iter()
-                    .skip(code_end + 1)
-                    .take_while(|line| line.kind != "" || line.text.contains("%bb.0"))
-                    .count(),
-        );
-        let leaves = |line: &CheckLine| {
-            ["s_endpgm", "s_setpc_b64", "s_branch", "; return to shader"].iter().any(|end| line.text.starts_with(end))
-        };
-        if !joined
-            || !lines[code_end..kept].iter().any(leaves)
-                && !lines.iter().any(|line| line.text.contains("return to shader") || line.text.starts_with("s_endpgm"))
-        {
+        let last = code.iter().rposition(is_instruction).unwrap_or(0);
+        let leaves = code[last..].iter().any(|line| EXITS.iter().any(|exit| line.text.starts_with(exit)));
+        if joined == 0 || rest.iter().any(is_instruction) || !(leaves || is_generated) {
             return Err(Error::unsupported("the CHECK lines are only part of the code"));
         }
-        Ok(lines[..kept].iter().map(|line| line.text))
+        Ok(code.iter().map(|line| line.text))
     }
 
     /// The listing as a program that must do what the IR does. Every error is of the kind `Unsupported`.

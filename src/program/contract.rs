@@ -59,9 +59,7 @@ pub(crate) struct Effects {
     pub preserved: Vec<Cell>,
     /// The name and address of the buffer behind each pointer argument.
     pub buffers: Vec<(String, u64)>,
-    /// The lanes that may be on at the start.
-    pub lanes: u64,
-    /// Whether those that are on are always the first few, as when a kernel starts.
+    /// Whether the lanes that are on are always the first few, as when a kernel starts.
     pub is_kernel: bool,
     /// Whether it may start with any MODE.
     pub any_mode: bool,

@@ -22,6 +22,23 @@ pub(crate) use types::Type;
 
 use crate::simd::SimdLevel;
 
+bitflags::bitflags! {
+    /// What a function depends on besides its arguments.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub(crate) struct Needs: u8 {
+        /// Which lane it is in, or which others are on.
+        const LANES = 1;
+        /// A workitem id.
+        const WORKITEM_ID = 1 << 1;
+        /// A workgroup id.
+        const WORKGROUP_ID = 1 << 2;
+        /// Global memory.
+        const MEMORY = 1 << 3;
+        /// The rules of float arithmetic.
+        const FLOATS = 1 << 4;
+    }
+}
+
 /// A function, ready to be evaluated. Arguments and results are flattened to scalar leaves, in order.
 #[derive(Debug)]
 pub(crate) struct Reference {
@@ -31,7 +48,7 @@ pub(crate) struct Reference {
     load_types: Vec<Type>,
     /// An outcome of the right shape, with empty columns.
     blank_outcome: Outcome,
-    is_per_lane: bool,
+    needs: Needs,
     constants: Vec<u128>,
     divisions: Vec<Division>,
     narrow_uses: Vec<Field>,
@@ -45,7 +62,17 @@ impl Reference {
 
     /// Whether the function can tell its lanes apart, as by a workitem id.
     pub(crate) fn is_per_lane(&self) -> bool {
-        self.is_per_lane
+        self.needs.contains(Needs::LANES)
+    }
+
+    /// What the function depends on besides its arguments.
+    pub(crate) fn needs(&self) -> Needs {
+        self.needs
+    }
+
+    /// The inline assembly that has operands, in program order and with no values.
+    pub(crate) fn asm_uses(&self) -> &[AsmUse] {
+        &self.blank_outcome.uses
     }
 
     /// The function's own integer constants and masks.

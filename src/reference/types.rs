@@ -159,6 +159,11 @@ impl Type {
     pub(super) fn is_pointer(&self) -> bool {
         matches!(self.scalar(), Self::Pointer(_))
     }
+
+    /// Whether it is a flat, global or constant pointer.
+    pub(crate) fn is_global_pointer(&self) -> bool {
+        matches!(self, Self::Pointer(0 | 1 | 4))
+    }
 }
 
 fn round_up(size: u64, align: u64) -> u64 {

@@ -258,9 +258,9 @@ impl Column<'_> {
         if sign == Sign::Signed { self.compare(Compare::CannotDivide, divisor) } else { divisor.none() }
     }
 
-    /// Whether this address is null or misaligned.
-    pub(crate) fn cannot_access(self, align: u64) -> Self {
-        self.compare(Compare::CannotAccess, self.like(align - 1))
+    /// Whether any bit of `mask` is set.
+    pub(crate) fn has_any_of(self, mask: u64) -> Self {
+        self.compare(Compare::Overlaps, self.like(mask))
     }
 
     pub(crate) fn divide(self, sign: Sign, divisor: Self) -> Self {

@@ -49,7 +49,7 @@ fn binary<T: Number>(simd: SimdLevel, op: Binary, width: Width<T>, out: &mut [T]
 }
 
 fn compare<T: Number>(simd: SimdLevel, op: Compare, width: Width<T>, out: &mut [u32], a: &[T], b: &[T]) {
-    zip_each!(simd, op: Compare { Equal NotEqual Below Less CannotDivide CannotAccess }, out, width, a, b);
+    zip_each!(simd, op: Compare { Equal NotEqual Below Less CannotDivide Overlaps }, out, width, a, b);
 }
 
 fn unary<T: Number>(simd: SimdLevel, op: Unary, width: Width<T>, out: &mut [T], a: &[T]) {

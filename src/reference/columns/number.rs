@@ -178,8 +178,8 @@ pub(crate) enum Compare {
     Less,
     /// Whether a signed division is by zero or overflows. It is one pass instead of five.
     CannotDivide,
-    /// Whether an address is null or has one of these low bits. Every access asks this.
-    CannotAccess,
+    /// Whether the two have a bit in common. Every access asks this of its address.
+    Overlaps,
 }
 
 impl Compare {
@@ -190,7 +190,7 @@ impl Compare {
             Self::NotEqual => a != b,
             Self::Below => a < b,
             Self::Less => a ^ width.sign < b ^ width.sign,
-            Self::CannotAccess => (a == T::zero()) | (a & b != T::zero()),
+            Self::Overlaps => a & b != T::zero(),
             Self::CannotDivide => (b == T::zero()) | ((a == width.sign) & (b == width.ones)),
         })
     }

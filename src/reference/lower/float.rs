@@ -5,9 +5,9 @@ use rustc_apfloat::Round;
 use super::Lowering;
 use super::scalar::Scalar;
 use crate::error::{Error, Result};
-use crate::reference::Signature;
 use crate::reference::columns::{Column, FloatKernel, Format, Op};
 use crate::reference::operation::{Flags, FloatOp, Sign, relation};
+use crate::reference::{Needs, Signature};
 
 /// Classes of floats, as `llvm.is.fpclass` numbers them.
 mod class {
@@ -121,6 +121,7 @@ impl<'g> Lowering<'g> {
     /// `value`, computed from floats. It is undefined if MODE may not be the one that LLVM assumes.
     fn computed_from(&mut self, format: Format, operands: &[Scalar<'g>], value: Column<'g>) -> Scalar<'g> {
         const ROUNDING_AND_HALF_OVERFLOW: u32 = 0xf | 1 << 23;
+        self.needs |= Needs::FLOATS;
         self.found.raises_flags = true;
         let mode = self.graph.node(Op::StartMode, 32, &[]);
         let is_unusual = (mode & mode.like(ROUNDING_AND_HALF_OVERFLOW)).any();

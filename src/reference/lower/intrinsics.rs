@@ -8,6 +8,7 @@ use super::scalar::{Scalar, regroup};
 use super::values::float_format;
 use super::{Leaves, Lowering};
 use crate::error::{Error, Result};
+use crate::reference::Needs;
 use crate::reference::columns::{Column, Op};
 use crate::reference::operation::Sign::{self, Signed, Unsigned};
 use crate::reference::operation::{Arithmetic, Cast, Elementwise, Flags, INSTRUCTIONS, INTRINSICS, IntegerOp, find};
@@ -218,12 +219,14 @@ impl<'g> Lowering<'g> {
                 return self.setreg(literal(call, 0)?, operands[1]).map(|()| Some(Vec::new()));
             }
             ("s.getreg", [Int(32)], Int(32)) => self.getreg(literal(call, 0)?)?,
-            ("workitem.id.x", [], Int(32)) => self.lane().into(),
-            (
-                "workitem.id.y" | "workitem.id.z" | "workgroup.id.x" | "workgroup.id.y" | "workgroup.id.z",
-                [],
-                Int(32),
-            ) => graph.zero(32).into(),
+            ("workitem.id.x" | "workitem.id.y" | "workitem.id.z", [], Int(32)) => {
+                self.needs |= Needs::WORKITEM_ID;
+                if name.ends_with('x') { self.lane() } else { graph.zero(32) }.into()
+            }
+            ("workgroup.id.x" | "workgroup.id.y" | "workgroup.id.z", [], Int(32)) => {
+                self.needs |= Needs::WORKGROUP_ID;
+                graph.zero(32).into()
+            }
             ("wavefrontsize", [], Int(32)) => graph.constant(32, self.target.lanes() as u32).into(),
             ("mbcnt.lo" | "mbcnt.hi", [Int(32), Int(32)], Int(32)) => {
                 let lower_lanes = !graph.ones(64).shift_left(self.lane().resize(64));
@@ -231,7 +234,7 @@ impl<'g> Lowering<'g> {
                 mixing((value(0) & half).count_ones() + value(1))
             }
             ("ballot", [Int(1)], Int(bits @ (32 | 64))) if *bits as usize >= self.target.lanes() => {
-                self.is_per_lane = true;
+                self.needs |= Needs::LANES;
                 let votes = Scalar::from(self.ballot(value(0))).undefined_in(self.ballot(operands[0].undefined));
                 votes.poison_if(self.ballot(operands[0].poison).any()).rearrange(|column| column.resize(*bits))
             }
@@ -259,7 +262,7 @@ impl<'g> Lowering<'g> {
     }
 
     fn lane(&mut self) -> Column<'g> {
-        self.is_per_lane = true;
+        self.needs |= Needs::LANES;
         self.graph.node(Op::Lane, 32, &[])
     }
 

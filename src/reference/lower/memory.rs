@@ -7,6 +7,7 @@ use super::scalar::{Scalar, regroup};
 use super::values::checked_leaves;
 use super::{Leaves, Lowering};
 use crate::error::{Error, Result};
+use crate::reference::Needs;
 use crate::reference::aim::Source;
 use crate::reference::columns::{Cell, Column, OBJECT_BASE, Object, Op, Plane};
 use crate::reference::operation::{Arithmetic, Flags, Sign};
@@ -19,6 +20,9 @@ const MAX_GLOBAL_BYTES: u64 = 1 << 20;
 /// For one load, store, `memcpy` or `memset`.
 const MAX_ACCESS_BYTES: u64 = 16 << 10;
 
+/// Addresses have 48 bits, as a buffer descriptor's base does.
+const BEYOND_MEMORY: u64 = u64::MAX << 48;
+
 /// Up to four bytes as memory holds them: value, undefined bits, and the object pointed into.
 type Stored<'g> = [Column<'g>; 3];
 
@@ -30,10 +34,6 @@ pub(super) struct Place<'g> {
     /// The elements for which it is in global memory, and in an object.
     in_global: Column<'g>,
     in_object: Column<'g>,
-}
-
-fn is_global(pointer: &Type) -> bool {
-    matches!(pointer, Type::Pointer(0 | 1 | 4))
 }
 
 /// Lists the scalars of `ty` with their offsets. A vector of elements that are not whole bytes stays one.
@@ -191,7 +191,7 @@ impl<'g> Lowering<'g> {
     }
 
     pub(super) fn change_address_space(&mut self, pointer: Scalar<'g>, from: &Type, to: &Type) -> Result<Scalar<'g>> {
-        if is_global(from) && is_global(to) {
+        if from.is_global_pointer() && to.is_global_pointer() {
             return Ok(pointer);
         }
         if pointer.object.is_never_set() {
@@ -262,12 +262,17 @@ impl<'g> Lowering<'g> {
 
     /// Skips the elements for which `pointer` cannot be used.
     pub(super) fn place(&mut self, pointer: Scalar<'g>, ty: &Type, align: u64) -> Result<Place<'g>> {
-        if pointer.object.is_never_set() && !is_global(ty) {
+        if pointer.object.is_never_set() && !ty.is_global_pointer() {
             return Err(Error::unsupported(format!("memory behind a `{ty}` is not modelled")));
         }
         let (address, object) = (pointer.value.resize(64), pointer.object);
-        let is_nowhere = object.none() & self.graph.constant(1, !is_global(ty));
-        self.skip_if(pointer.is_unusable() | is_nowhere | address.cannot_access(align));
+        let is_nowhere = object.none() & self.graph.constant(1, !ty.is_global_pointer());
+        // Only the flat address space has nothing at null.
+        let is_null = if *ty == Type::Pointer(0) { address.none() } else { self.graph.zero(1) };
+        self.skip_if(pointer.is_unusable() | is_nowhere | is_null | address.has_any_of(BEYOND_MEMORY | (align - 1)));
+        if !object.none().is_never_set() {
+            self.needs |= Needs::MEMORY;
+        }
         let running = self.running();
         Ok(Place { address, object, in_global: running & object.none(), in_object: running & object.any() })
     }

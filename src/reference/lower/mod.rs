@@ -23,7 +23,7 @@ pub(super) use self::scalar::Scalar;
 use super::aim::{Division, Field, Inputs, Source};
 use super::columns::{Column, Graph, Object, Op, Program, Sink};
 use super::syntax::{Function, Module, Operand};
-use super::{AsmUse, Outcome, Reference, Type, Word};
+use super::{AsmUse, Needs, Outcome, Reference, Type, Word};
 use crate::error::{Error, Result, suggestion};
 use crate::target::Target;
 
@@ -69,7 +69,7 @@ pub(super) struct Lowering<'g> {
     argument_words: usize,
     outcome: Outcome,
     load_types: Vec<Type>,
-    is_per_lane: bool,
+    needs: Needs,
     inputs: Inputs,
     constants: IndexSet<u128, FxBuildHasher>,
     divisions: IndexSet<Division, FxBuildHasher>,
@@ -123,7 +123,7 @@ impl<'g> Lowering<'g> {
             argument_words: 0,
             outcome: Outcome::default(),
             load_types: Vec::new(),
-            is_per_lane: false,
+            needs: Needs::empty(),
             inputs: Inputs::default(),
             constants: IndexSet::default(),
             divisions: IndexSet::default(),
@@ -154,7 +154,7 @@ impl<'g> Lowering<'g> {
             objects: self.objects,
             load_types: self.load_types,
             blank_outcome: self.outcome,
-            is_per_lane: self.is_per_lane,
+            needs: self.needs,
             constants: self.constants.into_iter().collect(),
             divisions: self.divisions.into_iter().collect(),
             narrow_uses: self.narrow_uses.into_iter().collect(),

@@ -3,7 +3,7 @@
 use crate::error::{Error, Result};
 use crate::program::Binding;
 use crate::reference::{Param, Type};
-use crate::target::{Generation, Target};
+use crate::target::Target;
 use crate::wave::micro::vector;
 use crate::wave::{Place, Storage};
 
@@ -59,15 +59,11 @@ pub(super) fn elements<'a>(name: &'a str, ty: &'a Type) -> impl Iterator<Item = 
     (0..count).map(move |index| (if element == ty { name.to_owned() } else { format!("{name}.{index}") }, element))
 }
 
-pub(super) fn leaves(name: &str, ty: &Type, target: Target) -> Result<Vec<Leaf>> {
-    let has_16_bit = target.generation() >= Generation::Gfx8;
+pub(super) fn leaves(name: &str, ty: &Type, packs_halves: bool) -> Result<Vec<Leaf>> {
     let mut leaves = Vec::new();
     for_each_member(name, ty, 0, &mut |name, member, _| {
         for (index, (name, ty)) in elements(name, member).enumerate() {
-            if matches!(ty, Type::Half | Type::BFloat) && !has_16_bit {
-                return Err(Error::unsupported("how a 16-bit float is passed before GFX8 depends on the LLVM release"));
-            }
-            let packed = has_16_bit && ty.bits() == 16 && ty != member;
+            let packed = packs_halves && ty.bits() == 16 && ty != member;
             leaves.push(Leaf { name, ty: ty.clone(), shares: packed && index % 2 == 1 });
         }
         Ok(())

@@ -1,0 +1,108 @@
+//! Kernels: their arguments in memory, and the registers that a descriptor would ask for.
+
+use super::registers::{elements, for_each_member};
+use super::{Call, Layout};
+use crate::error::{Error, Result};
+use crate::program::{Binding, KERNARG, Setting, stack_descriptor, workitem_settings};
+use crate::reference::Param;
+use crate::wave::address::{Address, Addressing};
+use crate::wave::micro::Micro;
+use crate::wave::{Cell, Junk, Storage, Wave};
+
+/// With no operating system in the triple, nine dwords of grid sizes come first.
+const LEGACY_HEADER: u64 = 36;
+/// The first SGPR that is never a user SGPR.
+const USER_SGPRS: u8 = 16;
+
+impl Call<'_> {
+    pub(super) fn lay_out_kernel(&self, layout: &mut Layout) -> Result<()> {
+        let is_for = |systems: &[&str]| systems.iter().any(|system| self.triple.contains(system));
+        let first = KERNARG + if is_for(&["amdhsa", "amdpal", "mesa3d"]) { 0 } else { LEGACY_HEADER };
+        let mut size = 0u64;
+        for param in &self.signature.params {
+            let offset = size.next_multiple_of(param.ty.align());
+            self.add_kernel_param(layout, param, first + offset)?;
+            size = offset + param.ty.alloc_size();
+        }
+        if self.has_descriptor() {
+            return Ok(());
+        }
+        if self.signature.params.iter().any(|param| param.inreg) {
+            return Err(Error::unsupported("preloaded kernel arguments need the kernel descriptor"));
+        }
+        let (target, pointer) = (self.target, self.kernarg_register()?);
+        let mut user_sgprs = 0;
+        if is_for(&["amdhsa", "mesa3d"]) && !self.has_flat_stack() && pointer.is_none_or(|first| first >= 4) {
+            layout.settings.extend(stack_descriptor(target));
+            user_sgprs = 4;
+        }
+        if let Some(first) = pointer {
+            layout.settings.push(Setting::new(Storage::Scalars { first, count: 2 }, target, KERNARG));
+            user_sgprs = first + 2;
+        }
+        layout.settings.extend(workitem_settings(target, 2));
+        self.provide_system_sgprs(layout, user_sgprs)
+    }
+
+    fn add_kernel_param(&self, layout: &mut Layout, param: &Param, address: u64) -> Result<()> {
+        if param.by_pointer.is_some() {
+            return Err(Error::unsupported("a kernel argument that is passed by reference is not modelled"));
+        }
+        for_each_member(&param.name, &param.ty, address, &mut |name, member, address| {
+            for (index, (name, ty)) in (0..).zip(elements(name, member)) {
+                // A vector's elements are packed bit to bit, and zeros fill out the last byte.
+                let (at, bits) = (index * ty.bits(), ty.bits());
+                let extended = if at + bits == member.bits() { (at + bits).next_multiple_of(8) - at } else { bits };
+                let width = (at % 8 + extended).next_power_of_two().max(8);
+                if width > 256 {
+                    return Err(Error::unsupported(format!("a kernel argument of type `{member}` is not modelled")));
+                }
+                let place = Storage::Memory { address: address + u64::from(at / 8), bits: width }.into();
+                let binding = Binding::part(place, self.target, at % 8, [bits, extended], false);
+                self.add_argument(layout, binding.named(name), ty, param);
+            }
+            Ok(())
+        })
+    }
+
+    /// The SGPR pair that holds the arguments' address, which differs between LLVM releases.
+    /// Each pair is given an address of its own, and a run shows which of them is read from.
+    fn kernarg_register(&self) -> Result<Option<u8>> {
+        const MARK: u64 = 0x5a00;
+        const STEPS: usize = 4096;
+        let code = &self.image.code;
+        let mut wave = Wave::new(code, self.entry, Junk(1));
+        for first in (0..USER_SGPRS).step_by(2) {
+            Setting::new(Storage::Scalars { first, count: 2 }, self.target, (MARK + u64::from(first)) << 32)
+                .apply(&mut wave);
+        }
+        let mut found = Vec::new();
+        for _ in 0..STEPS {
+            for step in code.steps(wave.pc) {
+                if let Micro::Memory(access) = step
+                    && !access.store
+                    && matches!(access.addressing, Addressing::Scalar | Addressing::Global | Addressing::Flat)
+                    && let Address::Global(address) = wave.first_address(access)
+                    && (MARK..MARK + u64::from(USER_SGPRS)).contains(&(address >> 32))
+                {
+                    found.push(((address >> 32) - MARK) as u8);
+                }
+            }
+            if wave.run(code, 1, &mut ()).is_some() {
+                break;
+            }
+        }
+        found.dedup();
+        let live: Vec<u8> = (0..USER_SGPRS)
+            .step_by(2)
+            .filter(|&first| [first, first + 1].iter().all(|&slot| self.usage.live_in.contains(&Cell::Scalar(slot))))
+            .collect();
+        match (&found[..], &live[..]) {
+            ([first], _) | ([], [first]) => Ok(Some(*first)),
+            ([], []) => Ok(None),
+            _ => Err(Error::unsupported(
+                "without a kernel descriptor, it is unclear which registers point to the arguments",
+            )),
+        }
+    }
+}

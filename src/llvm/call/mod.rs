@@ -1,0 +1,261 @@
+//! Ties a function's IR to its code: where arguments go, and where results and effects are found.
+
+mod function;
+mod inline_asm;
+mod kernel;
+mod mode;
+mod registers;
+mod shader;
+mod usage;
+mod variant;
+
+use std::sync::Arc;
+
+use ruint::aliases::U256;
+
+use self::registers::{Bank, Leaf, leaves};
+use self::usage::Usage;
+use self::variant::Variant;
+use super::Ir;
+use crate::alu::Func;
+use crate::error::{Error, Result};
+use crate::isa::Segment;
+use crate::program::{Binding, Contract, Effects, Image, Oracle, Program, Setting};
+use crate::reference::{Needs, Param, Signature, Type};
+use crate::target::{Features, Generation, Target};
+use crate::wave::micro::Micro;
+use crate::wave::{Cell, Place};
+
+/// What a lane's own buffer is apart from the next lane's, behind a pointer in VGPRs.
+const LANE_BUFFER: u64 = 0x400;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Convention {
+    Kernel,
+    Shader,
+    Function,
+    /// `amdgpu_gfx`.
+    Graphics,
+}
+
+impl Convention {
+    fn named(name: &str) -> Result<Self> {
+        Ok(match name {
+            "amdgpu_kernel" | "spir_kernel" => Self::Kernel,
+            "amdgpu_ps" | "amdgpu_cs" | "amdgpu_vs" | "amdgpu_gs" | "amdgpu_hs" | "amdgpu_es" | "amdgpu_ls" => {
+                Self::Shader
+            }
+            "" | "ccc" | "fastcc" | "coldcc" => Self::Function,
+            "amdgpu_gfx" => Self::Graphics,
+            _ => return Err(Error::unsupported(format!("the calling convention `{name}` is not modelled"))),
+        })
+    }
+
+    /// Whether it is one of the graphics pipeline's.
+    fn is_graphics(self) -> bool {
+        matches!(self, Self::Shader | Self::Graphics)
+    }
+}
+
+/// A function, its code, and how it was compiled.
+struct Call<'a> {
+    signature: &'a Signature,
+    convention: Convention,
+    needs: Needs,
+    image: &'a Image,
+    entry: usize,
+    usage: Usage<'a>,
+    target: Target,
+    triple: &'a str,
+    /// llc's.
+    flags: &'a [String],
+}
+
+/// Where a convention puts things.
+#[derive(Default)]
+struct Layout {
+    /// What the caller or the dispatcher provides.
+    settings: Vec<Setting>,
+    arguments: Vec<Binding>,
+    /// The cells of the arguments that the function uses.
+    used: Vec<Cell>,
+    results: Vec<Binding>,
+    /// Each pointer argument, and the address of its buffer.
+    buffers: Vec<(Binding, u64)>,
+}
+
+pub(super) fn bind(ir: &Ir, code: &Program, signature: &Signature, flags: &[String]) -> Result<Program> {
+    let convention = Convention::named(&signature.convention)?;
+    let (image, target, name) = (&code.image, code.target(), &signature.name);
+    let reference = ir.module.compile(name, target)?;
+    // Private functions get a local label.
+    let entry = image.entry(name).or_else(|error| image.entry(&format!(".L{name}")).map_err(|_| error))?;
+    let call = Call {
+        signature,
+        convention,
+        needs: reference.needs(),
+        image,
+        entry,
+        usage: Usage::new(image, entry),
+        target,
+        triple: image.assembly.triple.as_deref().or(ir.module.triple()).unwrap_or(""),
+        flags,
+    };
+    call.check_needs()?;
+    let mut program = Program::starting_at(image.clone(), entry, Some(name.clone()));
+    program.file = ir.source.path().display().to_string();
+    let mut contract = Contract::new(Oracle::Reference(Box::new(reference)));
+    let layout = call.choose_layout(&mut program, &mut contract)?;
+    call.apply(&layout, &mut program, &mut contract)?;
+    program.contract = Some(Arc::new(contract));
+    Ok(program)
+}
+
+impl Call<'_> {
+    /// Refuses a function whose meaning rests on something that its convention or flags leave open.
+    fn check_needs(&self) -> Result<()> {
+        const RELAXING: [&str; 6] =
+            ["unsafe-fp", "-no-nans", "-no-infs", "-no-signed-zeros", "approx-func", "fp-contract=fast"];
+        let relaxing = self.flags.iter().find(|flag| RELAXING.iter().any(|part| flag.contains(part)));
+        if let Some(flag) = relaxing.filter(|_| self.needs.contains(Needs::FLOATS)) {
+            return Err(Error::unsupported(format!("`{flag}` leaves float results open")));
+        }
+        let declines_ids = self.signature.attribute("amdgpu-no-workitem-id-x").is_some();
+        if self.convention.is_graphics() && self.needs.intersects(Needs::WORKITEM_ID | Needs::WORKGROUP_ID)
+            || declines_ids && self.needs.contains(Needs::WORKITEM_ID)
+        {
+            return Err(Error::unsupported("the function reads an id that it is not given"));
+        }
+        Ok(())
+    }
+
+    fn lay_out(&self, variant: Variant) -> Result<Layout> {
+        let mut layout = Layout::default();
+        layout.settings.extend(self.mode_setting());
+        match self.convention {
+            Convention::Kernel => self.lay_out_kernel(&mut layout),
+            Convention::Shader => self.lay_out_shader(variant, &mut layout),
+            Convention::Function | Convention::Graphics => self.lay_out_function(variant, &mut layout),
+        }?;
+        Ok(layout)
+    }
+
+    /// Makes `program` start, and `contract` judge, as `layout` says.
+    fn apply(&self, layout: &Layout, program: &mut Program, contract: &mut Contract) -> Result<()> {
+        program.settings.clone_from(&layout.settings);
+        contract.arguments.clone_from(&layout.arguments);
+        let results = [layout.results.clone(), self.asm_operands(contract)?].concat();
+        // A result in an SGPR is one for the whole wave, so all lanes must then be alike.
+        let is_uniform = results.iter().any(|result| !result.place.has_lanes());
+        if is_uniform && self.needs.contains(Needs::LANES) && self.convention != Convention::Shader {
+            return Err(Error::unsupported("a scalar result of a function that tells its lanes apart is not modelled"));
+        }
+        for (pointer, address) in &layout.buffers {
+            let step = if pointer.place.has_lanes() && !is_uniform {
+                LANE_BUFFER.max(1 << address.trailing_zeros())
+            } else {
+                0
+            };
+            program.settings.push(Setting::of(pointer.clone(), U256::from(*address)).stepping(step));
+        }
+        let lanes = self.lanes();
+        if lanes != self.target.all_lanes() {
+            program.settings.push(Setting::new(Place::EXEC, self.target, lanes));
+        }
+        contract.results = results.into_iter().map(|result| (result, U256::MAX)).collect();
+        contract.effects = Some(Effects {
+            preserved: self.preserved(),
+            buffers: layout.buffers.iter().map(|(pointer, address)| (pointer.label(), *address)).collect(),
+            is_kernel: self.convention == Convention::Kernel,
+            any_mode: self.takes_any_mode(),
+        });
+        Ok(())
+    }
+
+    /// Adds a leaf of `param`. A pointer is given a buffer, placed so that offsets soon carry into its high word.
+    fn add_argument(&self, layout: &mut Layout, binding: Binding, ty: &Type, param: &Param) {
+        if ty.is_global_pointer() && self.needs.contains(Needs::MEMORY) && !binding.pieces.is_empty() {
+            let align = param.align.unwrap_or(1).max(0x100);
+            let address = ((layout.buffers.len() as u64 + 1) << 36).wrapping_sub(align);
+            layout.buffers.push((binding.clone(), address));
+        }
+        layout.used.extend(binding.pieces.iter().map(|piece| piece.cell).filter(|_| param.used));
+        layout.arguments.push(binding);
+    }
+
+    /// Adds a parameter that takes registers from `bank` or, given none, is not passed.
+    fn add_param(
+        &self,
+        layout: &mut Layout,
+        variant: Variant,
+        param: &Param,
+        mut bank: Option<&mut Bank>,
+    ) -> Result<()> {
+        for leaf in self.leaves(&param.name, param, variant)? {
+            let binding = match &mut bank {
+                Some(bank) => leaf.bind(bank.take(&leaf)?, param, self.target),
+                None => Binding { pieces: Vec::new(), ..leaf.bind(Place::EXEC, param, self.target) },
+            };
+            self.add_argument(layout, binding, &leaf.ty, param);
+        }
+        Ok(())
+    }
+
+    fn leaves(&self, name: &str, param: &Param, variant: Variant) -> Result<Vec<Leaf>> {
+        if let Some((kind, _)) = param.by_pointer.as_ref().filter(|(kind, _)| kind != "sret") {
+            return Err(Error::unsupported(format!("a `{kind}` argument is not modelled")));
+        }
+        let leaves = leaves(name, &param.ty, variant.packs_halves)?;
+        // Before GFX8, SelectionDAG widens them to `float` in most releases, while GlobalISel leaves a `half` as it is.
+        let may_widen = |leaf: &Leaf| leaf.ty == Type::BFloat || leaf.ty == Type::Half && !self.has_only_global_isel();
+        if self.target.generation() < Generation::Gfx8 && leaves.iter().any(may_widen) {
+            return Err(Error::unsupported("how a 16-bit float is passed before GFX8 depends on the LLVM release"));
+        }
+        Ok(leaves)
+    }
+
+    fn has_only_global_isel(&self) -> bool {
+        let mut flags = self.flags.iter().map(|flag| flag.trim_start_matches('-'));
+        flags.clone().any(|flag| ["global-isel", "global-isel=1", "global-isel=true"].contains(&flag))
+            && flags.all(|flag| !flag.starts_with("global-isel-abort") || flag.ends_with("=1"))
+    }
+
+    fn has_descriptor(&self) -> bool {
+        self.image.descriptor(Some(&self.signature.name)).is_some()
+    }
+
+    /// Whether the hardware sets up the stack, which then needs no SGPRs.
+    fn has_architected_stack(&self) -> bool {
+        self.target.has(Features::GFX940) || self.target.generation() >= Generation::Gfx11
+    }
+
+    /// Whether the stack is reached by `scratch_*` instructions, with no buffer descriptor.
+    fn has_flat_stack(&self) -> bool {
+        self.has_architected_stack()
+            || self.usage.uses_segment(Segment::Scratch)
+            || self.flags.iter().any(|flag| flag.contains("+enable-flat-scratch"))
+    }
+
+    /// Zeroes the SGPRs from `first` on in which an entry point may expect a workgroup id or its scratch offset.
+    fn provide_system_sgprs(&self, layout: &mut Layout, first: u8) -> Result<()> {
+        let has_stack = self.usage.uses_segment(Segment::Buffer) || self.usage.uses_segment(Segment::Scratch);
+        if self.triple.contains("amdpal") && self.usage.takes_address() && has_stack {
+            return Err(Error::unsupported("a stack that PAL's driver sets up is not modelled"));
+        }
+        let offsets = self.usage.read_by(|step| match step {
+            Micro::Alu(alu) => matches!(alu.func, Func::AddCarryOut | Func::AddOverflow) && !alu.is_vector(),
+            step => matches!(step, Micro::Memory(_)),
+        });
+        let live = self.usage.live_in.range(Cell::Scalar(first)..Cell::Scalar(first.saturating_add(12)));
+        let wanted = live.filter(|cell| self.needs.contains(Needs::WORKGROUP_ID) || offsets.contains(cell));
+        layout.settings.extend(wanted.map(|&cell| Setting::new(cell, self.target, 0)));
+        Ok(())
+    }
+
+    /// The lanes that the function's workgroup size allows.
+    fn lanes(&self) -> u64 {
+        let size = |name, index| self.signature.attribute(name)?.split(',').nth(index)?.trim().parse::<u32>().ok();
+        let most = size("reqd_work_group_size", 0).or(size("amdgpu-flat-work-group-size", 1));
+        self.target.all_lanes() & u64::MAX >> (64 - most.unwrap_or(64).clamp(1, 64))
+    }
+}

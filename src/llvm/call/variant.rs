@@ -1,0 +1,125 @@
+//! The parts of the conventions that LLVM has changed, and finding which of them some code follows.
+//!
+//! Code that is right on a few inputs under one variant follows it: a miscompile does not make code
+//! right under another. Where that decides nothing, the registers that the code reads do.
+
+use std::collections::BTreeSet;
+
+use ruint::aliases::U256;
+
+use super::function::ARGUMENT_SGPRS;
+use super::{Call, Convention, Layout};
+use crate::alu::Reciprocal;
+use crate::error::{Error, Result};
+use crate::program::{Attempt, Contract, Program, Setting, low_bits};
+use crate::target::Generation;
+use crate::wave::Cell;
+use crate::wave::micro::vector;
+
+const TRIALS: u32 = 6;
+const TRIAL_STEPS: u64 = 20_000;
+
+#[derive(Clone, Copy)]
+pub(super) struct Variant {
+    /// Whether two 16-bit elements of a vector share a register.
+    pub packs_halves: bool,
+    /// The SGPR at which `inreg` arguments start or go on. Nothing if they are passed like the others.
+    pub first_inreg: Option<u8>,
+}
+
+/// What speaks against a layout, the weightiest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Doubt {
+    failed_trials: usize,
+    /// SGPRs that are read, and that only another layout would fill.
+    stray_sgprs: usize,
+    /// Registers that are read but hold no argument, or the reverse.
+    odd_registers: usize,
+}
+
+impl Call<'_> {
+    /// The variants that would differ for this function, the likeliest first.
+    fn variants(&self) -> Vec<Variant> {
+        let params = &self.signature.params;
+        let has_halves = params.iter().chain([&self.signature.result]).any(|param| {
+            self.leaves("", param, Variant { packs_halves: true, first_inreg: None })
+                .is_ok_and(|leaves| leaves.iter().any(|leaf| leaf.shares))
+        });
+        let packings: &[bool] = match self.target.generation() < Generation::Gfx8 {
+            true if has_halves && self.convention != Convention::Kernel => &[false, true],
+            is_old => &[!is_old],
+        };
+        let firsts: &[Option<u8>] = match self.convention {
+            Convention::Shader => &[Some(self.reserved_shader_sgprs())],
+            Convention::Graphics => &[Some(4)],
+            // `inreg` had no effect here before LLVM 18, and its registers have moved twice since.
+            Convention::Function if params.iter().any(|param| param.inreg) => &[Some(16), Some(4), Some(6), None],
+            Convention::Function | Convention::Kernel => &[None],
+        };
+        let with = |&packs_halves| firsts.iter().map(move |&first_inreg| Variant { packs_halves, first_inreg });
+        packings.iter().flat_map(with).collect()
+    }
+
+    /// The layout that the code follows. `program` and `contract` are left in any state.
+    pub(super) fn choose_layout(&self, program: &mut Program, contract: &mut Contract) -> Result<Layout> {
+        let variants = self.variants();
+        if let [only] = variants[..] {
+            return self.lay_out(only);
+        }
+        let (mut rated, mut refusal) = (Vec::<(Doubt, Layout)>::new(), None);
+        for variant in variants {
+            match self.lay_out(variant) {
+                Ok(new)
+                    if rated.iter().any(|(_, old)| old.arguments == new.arguments && old.results == new.results) => {}
+                Ok(layout) => {
+                    self.apply(&layout, program, contract)?;
+                    rated.push((self.doubt(&layout, failed_trials(program, contract)), layout));
+                }
+                Err(error) => refusal = refusal.or(Some(error)),
+            }
+        }
+        rated.sort_by_key(|(doubt, _)| *doubt);
+        let mut rated = rated.into_iter();
+        let runner_up = |next: Option<(Doubt, Layout)>| next.map(|(doubt, _)| doubt);
+        match (rated.next(), runner_up(rated.next()), refusal) {
+            (Some((doubt, layout)), _, None) if doubt.failed_trials == 0 => Ok(layout),
+            (Some((Doubt { failed_trials: 0, stray_sgprs: 0, .. }, layout)), ..) => Ok(layout),
+            (Some((doubt, layout)), next, None) if doubt.stray_sgprs == 0 && next != Some(doubt) => Ok(layout),
+            (.., refusal) => Err(refusal.unwrap_or_else(|| {
+                Error::unsupported("it is unclear which LLVM release's convention the code follows")
+            })),
+        }
+    }
+
+    fn doubt(&self, layout: &Layout, failed_trials: usize) -> Doubt {
+        let cells = |settings: &[Setting]| -> BTreeSet<Cell> {
+            settings.iter().flat_map(|setting| &setting.binding.pieces).map(|piece| piece.cell).collect()
+        };
+        let (provided, used) = (cells(&layout.settings), BTreeSet::from_iter(layout.used.iter().copied()));
+        let may_hold_argument = |cell: &Cell| match *cell {
+            Cell::Scalar(slot) => slot < ARGUMENT_SGPRS,
+            Cell::Vector(slot) => slot >= vector::VGPR,
+            _ => false,
+        };
+        let odd = self.usage.live_in.symmetric_difference(&used);
+        let odd: Vec<_> = odd.filter(|cell| may_hold_argument(cell) && !provided.contains(cell)).collect();
+        let stray_sgprs = odd.iter().filter(|cell| !cell.has_lanes() && !used.contains(cell)).count();
+        Doubt { failed_trials, stray_sgprs, odd_registers: odd.len() }
+    }
+}
+
+/// On how many of a few inputs the code is wrong. Half are small, which keeps shifts and indices defined.
+fn failed_trials(program: &Program, contract: &Contract) -> usize {
+    let is_free = |argument: &_| program.settings.iter().all(|setting| setting.binding != *argument);
+    let fails = |&trial: &u32| {
+        let mut program = program.clone().junk(trial).max_steps(TRIAL_STEPS).timing(None);
+        for (index, argument) in (0..).zip(&contract.arguments).filter(|(_, argument)| is_free(argument)) {
+            let noise = U256::from(3).wrapping_pow(U256::from(200 + trial + TRIALS * index));
+            let value = if trial % 2 == 0 { noise % U256::from(13) + U256::ONE } else { noise };
+            program.settings.push(Setting::of(argument.clone(), value & low_bits(argument.bits)));
+        }
+        let attempt = Attempt::run(&program, Some(contract), Reciprocal::Hardware);
+        attempt.skipped == 0 && (!attempt.has_ended() || attempt.unmet().next().is_some())
+    };
+    (1..=TRIALS).filter(fails).count()
+}
