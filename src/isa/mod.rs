@@ -22,5 +22,6 @@ mod table;
 pub use codec::{decode, encode};
 pub use instruction::*;
 pub use operand::*;
+pub(crate) use parse::is_word_byte;
 pub use parse::{Parsed, Symbols, evaluate, parse};
 pub use row::*;

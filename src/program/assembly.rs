@@ -15,6 +15,9 @@ use crate::wave::FUNCTION_END;
 /// What pads code.
 pub(crate) const S_NOP: u32 = 0xbf80_0000;
 
+/// The most instructions that a program may have.
+const MAX_INSTRUCTIONS: usize = 2_000_000;
+
 /// What an [`Assembly`] was made from.
 #[derive(Clone, Debug)]
 pub(crate) enum Origin {
@@ -48,6 +51,8 @@ pub struct Assembly {
     pub(crate) spans: Vec<Range<u32>>,
     /// In the order of their instructions.
     pub(crate) symbols: Vec<Symbol>,
+    /// The positions in `symbols` of those that are functions.
+    pub(super) functions: Vec<usize>,
     pub(crate) descriptors: FxHashMap<String, Descriptor>,
     /// Why each of some instructions cannot run, where the reason is not that it is unmodelled.
     pub(crate) obstacles: FxHashMap<usize, String>,
@@ -96,6 +101,11 @@ pub enum Item<'a> {
     Instruction(&'a Instruction, &'a [u32]),
 }
 
+/// The whole words of `bytes`.
+pub(crate) fn words_of(bytes: &[u8]) -> impl Iterator<Item = u32> {
+    bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes)
+}
+
 impl Assembly {
     pub(crate) fn new(source: Source, origin: Origin, target: Target) -> Self {
         Self {
@@ -107,6 +117,7 @@ impl Assembly {
             offsets: Vec::new(),
             spans: Vec::new(),
             symbols: Vec::new(),
+            functions: Vec::new(),
             descriptors: FxHashMap::default(),
             obstacles: FxHashMap::default(),
             asm_comments: Vec::new(),
@@ -119,28 +130,42 @@ impl Assembly {
         self.target
     }
 
-    pub(crate) fn push(&mut self, instruction: Instruction, offset: usize, span: Range<usize>) {
+    pub(crate) fn push(&mut self, instruction: Instruction, offset: usize, span: Range<usize>) -> Result<()> {
+        if self.instructions.len() > MAX_INSTRUCTIONS {
+            return Err(Error::input(format!("the code is longer than the limit of {MAX_INSTRUCTIONS} instructions")));
+        }
         self.instructions.push(instruction);
         self.offsets.push(offset as u32);
         self.spans.push(span.start as u32..span.end as u32);
+        Ok(())
+    }
+
+    /// Makes instruction `index` stop a run that reaches it, for this reason.
+    pub(crate) fn block(&mut self, index: usize, reason: String) {
+        self.instructions[index] = Instruction::Unmodelled { size: self.instructions[index].size(self.target) as u8 };
+        self.obstacles.insert(index, reason);
     }
 
     /// Ends the function that runs up to `offset`, unless it has just been ended.
-    pub(crate) fn end_function(&mut self, offset: usize) {
+    pub(crate) fn end_function(&mut self, offset: usize) -> Result<()> {
         let labelled = self.symbols.last().is_some_and(|symbol| symbol.index == self.instructions.len());
         if labelled || self.instructions.last().is_some_and(|last| *last != FUNCTION_END) {
-            self.push(FUNCTION_END, offset, 0..0);
+            self.push(FUNCTION_END, offset, 0..0)?;
         }
+        Ok(())
     }
 
     /// Names the next instruction.
     pub(crate) fn label(&mut self, name: &str, is_function: bool) {
+        self.functions.extend(is_function.then_some(self.symbols.len()));
         self.symbols.push(Symbol { name: name.to_owned(), index: self.instructions.len(), is_function });
     }
 
-    /// Decodes `words`, which lie at `offset`. One that is no instruction is an error if
+    /// Decodes the words of `bytes`, which lie at `offset`. One that is no instruction is an error if
     /// `strict`, and otherwise stops only a run that reaches it.
-    pub(crate) fn push_words(&mut self, mut words: &[u32], mut offset: usize, strict: bool) -> Result<()> {
+    pub(crate) fn push_bytes(&mut self, bytes: &[u8], mut offset: usize, strict: bool) -> Result<()> {
+        let all: Vec<u32> = words_of(bytes).collect();
+        let mut words = &all[..];
         while !words.is_empty() {
             let (instruction, count) = match isa::decode(words, self.target) {
                 Ok(decoded) => decoded,
@@ -150,7 +175,7 @@ impl Assembly {
                     (Instruction::Unmodelled { size: 4 }, 1)
                 }
             };
-            self.push(instruction, offset, 0..0);
+            self.push(instruction, offset, 0..0)?;
             (words, offset) = (&words[count..], offset + 4 * count);
         }
         Ok(())
@@ -175,7 +200,7 @@ impl Assembly {
     fn words_at(&self, index: usize, words: &mut Vec<u32>) {
         let start = self.offsets[index] as usize;
         let bytes = self.bytes.get(start..start + self.instructions[index].size(self.target)).unwrap_or_default();
-        words.extend(bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes));
+        words.extend(words_of(bytes));
     }
 
     /// Appends the words of instruction `index`.
@@ -242,9 +267,8 @@ impl Assembly {
 
     /// The function that instruction `index` is in.
     pub(crate) fn function_at(&self, index: usize) -> Option<&Symbol> {
-        self.symbols[..self.symbols.partition_point(|symbol| symbol.index <= index)]
-            .iter()
-            .rfind(|symbol| symbol.is_function)
+        let after = self.functions.partition_point(|&function| self.symbols[function].index <= index);
+        Some(&self.symbols[self.functions[after.checked_sub(1)?]])
     }
 
     pub(crate) fn site(&self, index: usize) -> Site {

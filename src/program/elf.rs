@@ -9,11 +9,10 @@ use rustc_hash::FxHashMap;
 
 use super::assembly::{Assembly, Origin};
 use super::descriptor::Descriptor;
-use super::load::LoadOptions;
-use super::relocation::{MAX_IMAGE, driver_symbol};
+use super::load::{LoadOptions, WaveSizes};
+use super::relocation::{check_image_size, defined_elsewhere, driver_symbol};
 use super::source::Source;
 use crate::error::{Error, Result};
-use crate::isa::Instruction;
 use crate::target::Target;
 use crate::wave::address::CODE;
 
@@ -63,16 +62,13 @@ impl<'a, 'f> Image<'a, 'f> {
                     | SectionKind::UninitializedData
             )
         };
+        let mut total = 0u64;
         for section in file.sections().filter(|section| is_loaded(section.kind())) {
             let next = (image.bytes.len() as u64).next_multiple_of(section.align().clamp(4, 1 << 32));
             let start = if file.kind() == ObjectKind::Relocatable { next } else { section.address() };
             let end = start.saturating_add(section.size());
-            if end > MAX_IMAGE as u64 {
-                return Err(Error::input(format!(
-                    "the code and data are larger than the limit of {} MiB",
-                    MAX_IMAGE >> 20
-                )));
-            }
+            total = total.saturating_add(section.size());
+            check_image_size(end.max(total))?;
             let (start, end, data) = (start as usize, end as usize, section.data().map_err(damaged)?);
             image.bytes.resize(image.bytes.len().max(end.next_multiple_of(4)), 0);
             image.bytes[start..][..data.len()].copy_from_slice(data);
@@ -159,6 +155,15 @@ impl<'a, 'f> Image<'a, 'f> {
         bytes.map(|bytes| Descriptor(*bytes)).ok_or_else(|| damaged("a kernel descriptor lies outside its section"))
     }
 
+    /// The offsets and names of the symbols with no type, as hand-written code has, in order.
+    fn labels(&self) -> Vec<(usize, &'a str)> {
+        let untyped = self.file.symbols().filter(|symbol| symbol.elf_symbol().st_type() == object::elf::STT_NOTYPE);
+        let mut labels: Vec<_> =
+            untyped.filter_map(|symbol| Some((self.offset_of(&symbol)?, symbol.name().ok()?))).collect();
+        labels.sort_by_key(|&(offset, _)| offset);
+        labels
+    }
+
     /// Each function's name and extent, in order, and each kernel's descriptor.
     fn functions(&self) -> Result<(Vec<Function<'a>>, FxHashMap<String, Descriptor>)> {
         let (mut functions, mut descriptors) = (Vec::new(), FxHashMap::default());
@@ -197,26 +202,27 @@ impl<'a, 'f> Image<'a, 'f> {
 type Function<'a> = (usize, usize, &'a str);
 
 pub(super) fn read(source: &Source, options: &LoadOptions) -> Result<Assembly> {
+    // The machine has this place in the header of every kind of ELF file.
+    if source.bytes().get(18..20).is_some_and(|machine| machine != object::elf::EM_AMDGPU.0.to_le_bytes()) {
+        return Err(Error::input("the ELF file is not for AMDGPU; from a HIP program, extract the code object first"));
+    }
     let file = File::parse(source.bytes()).map_err(damaged)?;
     let header = file.elf_header();
-    if header.e_machine(LittleEndian) != object::elf::EM_AMDGPU {
-        return Err(Error::input("the ELF file is not for AMDGPU"));
-    }
     let named = named_target(header.e_flags(LittleEndian).0)?;
     if let Some((named, mcpu)) = named.zip(options.mcpu).filter(|(named, mcpu)| named.name() != mcpu.name()) {
         return Err(Error::input(format!("the ELF file is for {named}, not {mcpu}")));
     }
     let image = Image::load(&file)?;
     let (functions, descriptors) = image.functions()?;
-    if functions.is_empty() {
-        return Err(Error::input("the ELF file has no code"));
-    }
     let os = ["amd-amdhsa", "amd-amdpal", "mesa-mesa3d"]
         .get(usize::from(header.e_ident().os_abi.0.wrapping_sub(64)))
         .unwrap_or(&"-");
-    let wave_size = functions.iter().find_map(|(.., name)| descriptors.get(*name)).map(Descriptor::wave_size);
-    options.read_for(named, wave_size, |target| {
+    let mut wave_sizes = WaveSizes::default();
+    descriptors.values().for_each(|descriptor| wave_sizes.insert(descriptor.wave_size()));
+    let labels = image.labels();
+    options.read_for(named, wave_sizes, |target| {
         let mut assembly = Assembly::new(source.clone(), Origin::Elf, target);
+        let mut labels = labels.iter().peekable();
         for (position, &(start, end, name)) in functions.iter().enumerate() {
             if !name.is_empty() {
                 assembly.label(name, true);
@@ -226,24 +232,30 @@ pub(super) fn read(source: &Source, options: &LoadOptions) -> Result<Assembly> {
             let bytes = image.bytes.get(start..end.min(next)).filter(|bytes| (start | bytes.len()) % 4 == 0);
             let bytes =
                 bytes.ok_or_else(|| damaged(format_args!("the function `{name}` is no whole number of words")))?;
-            if next != start {
-                assembly.push_words(
-                    &bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect::<Vec<_>>(),
-                    start,
-                    false,
-                )?;
-                assembly.end_function(start + bytes.len());
+            if next == start {
+                continue;
             }
+            let mut done = 0;
+            while let Some(&(offset, label)) = labels.next_if(|label| label.0 < start + bytes.len()) {
+                if let Some(at) = offset.checked_sub(start).filter(|at| at % 4 == 0) {
+                    assembly.push_bytes(&bytes[done..at], start + done, false)?;
+                    assembly.label(label, false);
+                    done = at;
+                }
+            }
+            assembly.push_bytes(&bytes[done..], start + done, false)?;
+            assembly.end_function(start + bytes.len())?;
+        }
+        if assembly.instructions.is_empty() {
+            return Err(Error::input("the ELF file has no code"));
         }
         for (offset, name) in &image.external {
             let Some(index) = assembly.offsets.partition_point(|&start| start as usize <= *offset).checked_sub(1)
             else {
                 continue;
             };
-            let size = assembly.instructions[index].size(target);
-            if *offset < assembly.offsets[index] as usize + size {
-                assembly.instructions[index] = Instruction::Unmodelled { size: size as u8 };
-                assembly.obstacles.insert(index, format!("`{name}` is defined in another file"));
+            if *offset < assembly.offsets[index] as usize + assembly.instructions[index].size(target) {
+                assembly.block(index, defined_elsewhere(name));
             }
         }
         Ok(Assembly {

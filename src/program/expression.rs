@@ -1,5 +1,6 @@
 //! The text of an expectation: a number, a place, or an operation on those.
 
+use indexmap::IndexSet;
 use ruint::aliases::U256;
 
 use super::binding::Binding;
@@ -42,7 +43,7 @@ impl Expectation {
 
 /// What some expectations say, for the reference to evaluate.
 pub(crate) fn contract(expectations: &[&Expectation], target: Target) -> Result<Contract> {
-    let (mut places, mut results) = (Vec::new(), Vec::new());
+    let (mut places, mut results) = (IndexSet::new(), Vec::new());
     for expectation in expectations {
         let mut parser = Parser { rest: &expectation.text, places: &mut places, target };
         let expression = match expectation.constant {
@@ -65,7 +66,7 @@ pub(crate) fn contract(expectations: &[&Expectation], target: Target) -> Result<
 
 struct Parser<'a> {
     rest: &'a str,
-    places: &'a mut Vec<Place>,
+    places: &'a mut IndexSet<Place>,
     target: Target,
 }
 
@@ -114,9 +115,6 @@ impl Parser<'_> {
             };
         }
         let place = word.parse::<Place>()?.check(self.target)?;
-        if !self.places.contains(&place) {
-            self.places.push(place);
-        }
-        Ok(Expr::Input(self.places.iter().position(|known| *known == place).unwrap_or(0)))
+        Ok(Expr::Input(self.places.insert_full(place).0))
     }
 }

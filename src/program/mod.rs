@@ -16,6 +16,7 @@ mod ron;
 mod session;
 mod source;
 mod value;
+mod words;
 
 use std::fmt::{self, Display};
 use std::path::Path;

@@ -8,7 +8,7 @@ use serde::de::{self, Deserializer, MapAccess, Visitor};
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::Program;
-use super::assembly::{Assembly, Origin};
+use super::assembly::{Assembly, Origin, words_of};
 use super::listing;
 use super::load::LoadOptions;
 use super::source::{Source, SourceKind};
@@ -113,6 +113,9 @@ fn dialect() -> ron::Options {
 
 fn parse(source: &Source) -> Result<Document> {
     let text = source.text();
+    if text.trim().is_empty() {
+        return Err(Error::input("the file is empty"));
+    }
     dialect().from_str(text).map_err(|error| {
         let offset = |at: ron::error::Position| {
             let line: usize = text.split_inclusive('\n').take(at.line.saturating_sub(1)).map(str::len).sum();
@@ -183,6 +186,7 @@ fn assemble(source: &Source, code: &Code, options: &LoadOptions) -> Result<Assem
 
 pub(super) fn read(source: &Source, options: &LoadOptions) -> Result<Program> {
     let build = || {
+        source.require_text()?;
         let document = parse(source)?;
         if let Some(version) = document.version.filter(|version| !(1..=VERSION).contains(version)) {
             return Err(Error::input(format!(
@@ -250,9 +254,7 @@ impl Program {
                     .flat_map(|line| [line, "\n"])
                     .collect(),
             ),
-            Origin::Words => {
-                Code::Words(assembly.bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect())
-            }
+            Origin::Words => Code::Words(words_of(&assembly.bytes).collect()),
             Origin::Elf => Code::Elf(assembly.source.bytes().to_vec()),
         };
         let document = Document {

@@ -11,6 +11,9 @@ use crate::error::{Error, Result};
 /// The largest input file, in bytes.
 const MAX_BYTES: u64 = 64 << 20;
 
+/// What starts a terminal's control code.
+const ESCAPE: &str = "\x1b[";
+
 /// What a [`Source`] holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SourceKind {
@@ -35,6 +38,37 @@ struct Contents {
 /// The contents of an input file, and the name that messages give it. Clones share it.
 #[derive(Clone, Debug)]
 pub struct Source(Arc<Contents>);
+
+/// What a character from a web page, a PDF file or a word processor stands for, if for anything.
+fn plain(character: char) -> Option<char> {
+    match character {
+        '\u{200b}' | '\u{feff}' => None,
+        '\u{2010}'..='\u{2013}' | '\u{2212}' => Some('-'),
+        _ if !character.is_ascii() && character.is_whitespace() => Some(' '),
+        _ => Some(character),
+    }
+}
+
+/// `text` without the codes that colour a terminal.
+fn without_colours(text: &str) -> String {
+    let mut pieces = text.split(ESCAPE);
+    let first = pieces.next();
+    let codes = pieces.map(|piece| piece.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';'));
+    first.into_iter().chain(codes.map(|rest| rest.strip_prefix(['m', 'K']).unwrap_or(rest))).collect()
+}
+
+/// Whether the first thing after any comments is the start of a RON program.
+fn opens_ron(mut text: &str) -> bool {
+    loop {
+        text = text.trim_ascii_start();
+        let comment =
+            [("//", "\n"), ("/*", "*/")].into_iter().find_map(|(start, end)| text.strip_prefix(start)?.split_once(end));
+        match comment {
+            Some((_, rest)) => text = rest,
+            None => return text.starts_with("#![") || text.trim_start_matches("Program").trim_start().starts_with('('),
+        }
+    }
+}
 
 impl Source {
     /// Contents that are already in memory. Files that they name are looked for beside `name`.
@@ -76,15 +110,18 @@ impl Source {
         if self.bytes().starts_with(&object::elf::ELFMAG) {
             return SourceKind::Elf;
         }
+        if self.bytes().starts_with(b"BC\xc0\xde") {
+            return SourceKind::Ir;
+        }
         let extension = self.path().extension().map(|extension| extension.to_ascii_lowercase());
-        let mut lines =
-            self.text().lines().map(str::trim_start).filter(|line| !line.is_empty() && !line.starts_with("//"));
-        let opens_ron = |line: &str| ["(", "Program", "#!["].iter().any(|start| line.starts_with(start));
+        let defines = |line: &str| {
+            line.trim_ascii_start().strip_prefix("define").is_some_and(|rest| rest.starts_with([' ', '\t']))
+        };
         match extension.as_ref().and_then(|extension| extension.to_str()) {
             Some("ron") => SourceKind::Ron,
             Some("s") => SourceKind::Assembly,
-            _ if lines.clone().next().is_some_and(opens_ron) => SourceKind::Ron,
-            _ if lines.any(|line| line.starts_with("define ")) => SourceKind::Ir,
+            _ if opens_ron(self.text()) => SourceKind::Ron,
+            _ if self.text().contains("define") && self.text().lines().any(defines) => SourceKind::Ir,
             _ => SourceKind::Assembly,
         }
     }
@@ -93,9 +130,26 @@ impl Source {
         &self.0.bytes
     }
 
-    /// The text: UTF-8, or what a byte-order mark says.
+    /// The text: UTF-8, or what a byte-order mark says, with plain characters for those that pasting brings.
     pub(crate) fn text(&self) -> &str {
-        self.0.text.get_or_init(|| encoding_rs::UTF_8.decode(self.bytes()).0.into_owned())
+        self.0.text.get_or_init(|| {
+            let mut text = encoding_rs::UTF_8.decode(self.bytes()).0.into_owned();
+            if !text.is_ascii() {
+                text = text.chars().filter_map(plain).collect();
+            }
+            if text.contains('\x1b') {
+                text = without_colours(&text);
+            }
+            if text.contains('\n') { text } else { text.replace('\r', "\n") }
+        })
+    }
+
+    /// Fails if the contents are plainly no text.
+    pub(crate) fn require_text(&self) -> Result<()> {
+        match self.text().contains('\0') {
+            true => Err(Error::input("the file is neither ELF nor text in UTF-8, or in UTF-16 with a byte-order mark")),
+            false => Ok(()),
+        }
     }
 
     /// Where `part`, a slice of the text, lies in it.

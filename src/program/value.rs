@@ -3,6 +3,8 @@
 use std::fmt;
 
 use ruint::aliases::U256;
+use rustc_apfloat::Float;
+use rustc_apfloat::ieee::{Double, Half, Single};
 
 use crate::error::{Error, Result};
 
@@ -14,6 +16,11 @@ pub(crate) fn low_bits(bits: u32) -> U256 {
 /// `value`, a number of `bits` bits, extended with its sign or with zeros.
 pub(crate) fn extend(value: U256, bits: u32, signed: bool) -> U256 {
     if signed && value.bit(bits as usize - 1) { value | !low_bits(bits) } else { value & low_bits(bits) }
+}
+
+/// The bits of the float nearest to `text`, unless it is too large.
+fn float_bits<F: Float>(text: &str) -> Option<u128> {
+    text.parse::<F>().ok().filter(|float| float.is_finite()).map(F::to_bits)
 }
 
 /// The value of a place: up to 256 bits, of which some may be undefined.
@@ -59,11 +66,19 @@ impl Value {
     }
 
     /// Reads a number for a place of `bits` bits: decimal, `0x` or `0b`, perhaps negative, with
-    /// `?` for digits that do not matter; or, for 32 bits, a float with a point.
+    /// `?` for digits that do not matter; or, for 16, 32 or 64 bits, a float with a point.
     pub(crate) fn parse(text: &str, bits: u32) -> Result<Self> {
         let cleaned = text.trim().replace('_', "").to_ascii_lowercase();
-        if let (32, true, Ok(float)) = (bits, cleaned.contains('.'), cleaned.parse::<f32>()) {
-            return Ok(Self::exact(U256::from(float.to_bits()), bits));
+        let too_wide =
+            || Error::input(format!("{} does not fit in {bits} bit{}", text.trim(), if bits == 1 { "" } else { "s" }));
+        if cleaned.contains('.') && cleaned.parse::<f64>().is_ok() {
+            let float = match bits {
+                16 => float_bits::<Half>(&cleaned),
+                32 => float_bits::<Single>(&cleaned),
+                64 => float_bits::<Double>(&cleaned),
+                _ => return Err(Error::input(format!("{} is a float, which needs 16, 32 or 64 bits", text.trim()))),
+            };
+            return float.map(|float| Self::exact(U256::from(float), bits)).ok_or_else(too_wide);
         }
         let (negative, unsigned) =
             cleaned.strip_prefix('-').map_or((false, cleaned.trim_start_matches('+')), |rest| (true, rest));
@@ -76,8 +91,6 @@ impl Value {
         if digits.is_empty() || !digits.chars().all(|digit| digit.is_digit(radix) || masked && digit == '?') {
             return Err(Error::input(format!("`{}` is not a number", text.trim())));
         }
-        let too_wide =
-            || Error::input(format!("{} does not fit in {bits} bit{}", text.trim(), if bits == 1 { "" } else { "s" }));
         let read = |digits: &str| U256::from_str_radix(digits, radix.into()).map_err(|_| too_wide());
         let magnitude = read(&digits.replace('?', "0"))?;
         let undefined = read(&digits.replace('?', top_digit))? ^ magnitude;

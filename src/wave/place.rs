@@ -199,7 +199,8 @@ impl Place {
 
 fn number(text: &str) -> Option<u64> {
     let text = text.trim();
-    text.strip_prefix("0x").map_or(text.parse(), |hex| u64::from_str_radix(hex, 16)).ok()
+    let (digits, radix) = text.strip_prefix("0x").map_or((text, 10), |hex| (hex, 16));
+    u64::from_str_radix(&digits.replace('_', ""), radix).ok().filter(|_| !digits.starts_with(['+', '_']))
 }
 
 /// The first register and the count of `4`, `[4]` or `[4:5]`.

@@ -17,7 +17,9 @@ pub(super) struct Cursor<'a> {
     pub unresolved: Option<Range<usize>>,
 }
 
-pub(super) fn is_word_byte(byte: u8) -> bool {
+/// Whether a name or number may hold `byte`.
+#[inline]
+pub(crate) fn is_word_byte(byte: u8) -> bool {
     static WORD_BYTES: [bool; 256] = {
         let (mut table, mut byte) = ([false; 256], 0u8);
         while byte < 128 {
@@ -60,6 +62,16 @@ impl<'a> Cursor<'a> {
         self.end = self.at;
         while self.byte(0).is_ascii_whitespace() {
             self.at += 1;
+        }
+        if self.byte(0) == b'/' {
+            self.skip_comments();
+        }
+    }
+
+    #[cold]
+    fn skip_comments(&mut self) {
+        while let Some((_, rest)) = self.text[self.at..].strip_prefix("/*").and_then(|inside| inside.split_once("*/")) {
+            self.at = self.text.len() - rest.trim_ascii_start().len();
         }
     }
 

@@ -77,6 +77,11 @@ fn integer(word: &str) -> Option<i64> {
     u64::from_str_radix(digits, radix).ok().map(|number| number as i64)
 }
 
+/// Whether `word` is like `1b` or `1f`, the label `1:` before or after this place.
+fn is_local_label(word: &str) -> bool {
+    word.strip_suffix(['b', 'B', 'f', 'F']).is_some_and(|number| number.bytes().all(|byte| byte.is_ascii_digit()))
+}
+
 impl Cursor<'_> {
     pub fn expression(&mut self) -> Result<Value> {
         self.binary(1, 0)
@@ -121,7 +126,7 @@ impl Cursor<'_> {
             return Err(self.error(self.at..self.at + 1, format!("the expression nests more than {MAX_DEPTH} deep")));
         }
         let unary: fn(i64) -> i64 = match self.byte(0) {
-            b'0'..=b'9' => return self.number(),
+            b'0'..=b'9' if !is_local_label(self.word()) => return self.number(),
             b'-' => i64::wrapping_neg,
             b'+' => |number| number,
             b'~' => |number| !number,
@@ -175,7 +180,11 @@ impl Cursor<'_> {
         if address.is_none() {
             self.unresolved.get_or_insert(span);
         }
-        Ok(Value { number: address.unwrap_or(0), symbolic: true, upper: modifier.ends_with("@hi") })
+        Ok(Value {
+            number: address.unwrap_or(0),
+            symbolic: true,
+            upper: modifier.ends_with("@hi") || modifier.ends_with("@HI"),
+        })
     }
 }
 

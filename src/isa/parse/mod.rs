@@ -9,6 +9,7 @@ mod vector;
 
 use std::ops::Range;
 
+pub(crate) use self::cursor::is_word_byte;
 use self::cursor::{Cursor, strip_prefix};
 use self::operand::List;
 use super::format::Format;

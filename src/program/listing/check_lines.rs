@@ -1,6 +1,6 @@
 //! FileCheck's lines, and the listing that pasted ones make.
 
-use super::statements::{starts_with_instruction, without_line_number};
+use super::statements::{after_line_number, starts_with_instruction};
 use crate::error::{Error, Result};
 use crate::program::source::Source;
 
@@ -21,7 +21,7 @@ impl CheckLine<'_> {
 }
 
 fn check_line(line: &str) -> Option<CheckLine<'_>> {
-    let line = without_line_number(line);
+    let line = after_line_number(line).unwrap_or(line.trim_ascii_start());
     let comment = line.trim_start_matches([';', '/', '#']);
     let (directive, text) = comment.trim_start().split_once(':').filter(|_| comment.len() < line.len())?;
     let directive =
