@@ -150,6 +150,10 @@ arity!(A 0);
 arity!(A 0, B 1);
 arity!(A 0, B 1, C 2);
 
+pub(super) const fn signature_of<Shape, F: Function<Shape>>(_: F) -> Signature {
+    F::SIGNATURE
+}
+
 /// Work that is compiled once for each function.
 pub(crate) trait Visitor {
     type Output;
@@ -157,18 +161,6 @@ pub(crate) trait Visitor {
 }
 
 impl Func {
-    pub(crate) fn signature(self) -> Signature {
-        struct Describe;
-        impl Visitor for Describe {
-            type Output = Signature;
-            #[inline(always)]
-            fn visit<Shape, F: Function<Shape>>(self, _: F) -> Signature {
-                F::SIGNATURE
-            }
-        }
-        self.visit(Describe)
-    }
-
     /// The result for one set of arguments.
     pub(crate) fn evaluate(self, operands: &[[u32; 2]; 3], env: &mut FloatEnv) -> Output {
         struct Once<'a>(&'a [[u32; 2]; 3], &'a mut FloatEnv);

@@ -21,7 +21,7 @@ mod function;
 mod reciprocal;
 mod subword;
 
-pub(crate) use column::{CHUNK, Chunk, Columns, Input};
+pub(crate) use column::{CHUNK, Chunk, Columns};
 pub use float_env::{Exceptions, Mode};
 pub(crate) use float_env::{FloatEnv, Reciprocal};
 pub(crate) use function::{Function, Operands, Signature, Visitor};
@@ -51,6 +51,12 @@ macro_rules! functions {
             #[cfg(test)]
             pub(crate) const ALL: &[Func] = &[$(Func::$name,)*];
 
+            #[inline(always)]
+            pub(crate) fn signature(self) -> &'static Signature {
+                static SIGNATURES: &[Signature] = &[$(function::signature_of($body),)*];
+                &SIGNATURES[self as usize]
+            }
+
             /// Hands the operation's own function to `visitor`, which is compiled once for each.
             #[inline(always)]
             pub(crate) fn visit<V: Visitor>(self, visitor: V) -> V::Output {
@@ -59,6 +65,13 @@ macro_rules! functions {
                 }
             }
         }
+    };
+}
+
+/// Wraps a float function that is too large to be inlined through its `Fn` shim, as SIMD needs.
+macro_rules! large {
+    ($function:expr, $($arg:ident),*) => {
+        std::convert::identity(#[inline(always)] |env: &mut FloatEnv, $($arg),*| $function(env, $($arg),*))
     };
 }
 
@@ -275,9 +288,9 @@ functions! {
     MulF32 = float::mul::<F32>,
     MulLegacyF32 = float::mul_legacy,
     MadF16 = float::mad::<F16>,
-    MadF32 = float::mad::<F32>,
+    MadF32 = large!(float::mad::<F32>, a, b, c),
     FmaF16 = float::fma::<F16>,
-    FmaF32 = float::fma::<F32>,
+    FmaF32 = large!(float::fma::<F32>, a, b, c),
     LdexpF32 = float::ldexp,
     RcpF32 = reciprocal::rcp,
     RcpIflagF32 = reciprocal::rcp_iflag,

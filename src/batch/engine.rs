@@ -1,10 +1,11 @@
 //! Runs micro-operations on a batch, and steers its paths.
 
+use super::shape::{Applied, Arg, wrap};
 use super::state::State;
 use super::value::Value;
 use crate::alu::{FloatEnv, Func, Mode};
 use crate::wave::micro::{Alu, Micro, OUTSIDE, Pair, Word};
-use crate::wave::{Cell, HwregBank, address};
+use crate::wave::{HwregBank, address};
 
 /// Nothing if only the interpreter can go on.
 pub(super) type Step = Option<()>;
@@ -16,19 +17,19 @@ const ENDED: usize = usize::MAX;
 pub(crate) struct Finished<'p> {
     /// The waves that ended, if any did. The others are for the interpreter to run.
     pub ended: Option<State<'p>>,
-    /// How many micro-operations were dispatched.
-    pub work: u64,
+    /// How many instructions were dispatched.
+    pub dispatched: u64,
 }
 
 /// Runs every wave of `start`. Waves still going after `max_steps` dispatched instructions are abandoned.
 pub(crate) fn run(start: State<'_>, max_steps: u64) -> Finished<'_> {
     let plan = start.plan;
-    let mut finished = Finished { ended: None, work: 0 };
+    let mut finished = Finished { ended: None, dispatched: 0 };
     let mut waiting = vec![start];
     let mut steps_left = max_steps;
     while let Some(next) = (0..waiting.len()).min_by_key(|&path| plan.order(waiting[path].pc)) {
         let mut state = waiting.swap_remove(next);
-        if state.advance(&mut waiting, &mut steps_left, &mut finished.work).is_none() {
+        if state.advance(&mut waiting, &mut steps_left).is_none() {
             continue;
         }
         let met = if state.pc == ENDED {
@@ -42,17 +43,16 @@ pub(crate) fn run(start: State<'_>, max_steps: u64) -> Finished<'_> {
             None => waiting.push(state),
         }
     }
-    finished
+    Finished { dispatched: max_steps - steps_left, ..finished }
 }
 
 impl<'p> State<'p> {
     /// Runs until these waves end, branch while others wait, or come to where others wait.
-    fn advance(&mut self, waiting: &mut Vec<Self>, steps_left: &mut u64, work: &mut u64) -> Step {
+    fn advance(&mut self, waiting: &mut Vec<Self>, steps_left: &mut u64) -> Step {
         self.check_mode()?;
         while self.pc != ENDED {
             *steps_left = steps_left.checked_sub(1)?;
-            let (index, steps) = (self.pc, self.plan.code.steps(self.pc));
-            *work += steps.len() as u64;
+            let (index, steps) = (self.pc, self.plan.steps(self.pc)?);
             self.pc += 1;
             for step in steps {
                 match *step {
@@ -102,25 +102,43 @@ impl<'p> State<'p> {
     fn alu(&mut self, alu: &Alu) -> Step {
         let [low, high, flag] = alu.results;
         if matches!(alu.func, Func::Mov32 | Func::Mov64) && flag == Word::NOWHERE {
-            let moved = [self.read(alu.args[0][0]), self.read(alu.args[0][1])];
-            [low, high].into_iter().zip(moved).for_each(|(dst, value)| self.write(dst, value));
+            let [low_word, high_word] = [self.read(alu.args[0][0]), self.read(alu.args[0][1])];
+            self.write(low, low_word);
+            self.write(high, high_word);
         } else {
-            let env = if alu.func.signature().float { self.float_env()? } else { FloatEnv::new(Mode::empty(), false) };
-            let mut constants = [Value::ZERO; 6];
-            let mut cells = [None; 6];
-            for (index, word) in alu.args.as_flattened().iter().enumerate() {
-                match *word {
-                    Word::Const(value) => constants[index] = Value::Const(value),
-                    Word::Scalar(slot) => self.touch(*cells[index].insert(Cell::Scalar(slot))),
-                    Word::Vector(slot) => self.touch(*cells[index].insert(Cell::Vector(slot))),
+            let signature = alu.func.signature();
+            let env = if signature.float { self.float_env()? } else { FloatEnv::new(Mode::empty(), false) };
+            for (pair, words) in alu.args.iter().zip(signature.args) {
+                for cell in pair[..words].iter().filter_map(|word| word.cell()) {
+                    self.touch(cell);
                 }
             }
-            let arg = |index: usize| cells[index].and_then(|cell| self.peek(cell)).unwrap_or(&constants[index]);
-            let args = [[arg(0), arg(1)], [arg(2), arg(3)], [arg(4), arg(5)]];
-            let [low_value, high_value, flag_value] = self.shape.apply(alu.func, args, env, flag != Word::NOWHERE);
-            self.write(low, low_value);
-            self.write(high, high_value);
-            self.write(flag, flag_value);
+            let mut args = [[Arg::Const(0); 2]; 3];
+            for ((args, pair), words) in args.iter_mut().zip(&alu.args).zip(signature.args) {
+                for (arg, word) in args.iter_mut().zip(&pair[..words]) {
+                    *arg = match *word {
+                        Word::Const(value) => Arg::Const(value),
+                        register => register.cell().and_then(|cell| self.peek(cell)).map_or(Arg::Const(0), Arg::from),
+                    };
+                }
+            }
+            let Applied { columns: [low_part, high_part, flag_part], constants, has_lanes } =
+                self.shape.apply(alu.func, &args, env, flag != Word::NOWHERE);
+            self.write_with(
+                low,
+                #[inline(always)]
+                || wrap(low_part, constants[0], has_lanes),
+            );
+            self.write_with(
+                high,
+                #[inline(always)]
+                || wrap(high_part, constants[1], has_lanes),
+            );
+            self.write_with(
+                flag,
+                #[inline(always)]
+                || wrap(flag_part, constants[2], has_lanes),
+            );
         }
         if low == Word::MODE { self.check_mode() } else { Some(()) }
     }

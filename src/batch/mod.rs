@@ -11,6 +11,7 @@ mod lanes;
 mod memory;
 mod plan;
 mod shape;
+mod simplify;
 mod state;
 #[cfg(test)]
 mod tests;
@@ -20,4 +21,4 @@ pub(crate) use engine::run;
 pub(crate) use plan::Plan;
 pub(crate) use shape::Shape;
 pub(crate) use state::State;
-pub(crate) use value::{Column, Value};
+pub(crate) use value::{Column, Value, work};

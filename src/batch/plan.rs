@@ -2,59 +2,96 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::wave::Code;
-use crate::wave::micro::{Micro, Word, scalar};
+use super::simplify::simplified;
+use crate::wave::micro::{Micro, Word, scalar, vector};
+use crate::wave::{Cell, Code};
+
+/// Marks a register that the code never names.
+const UNUSED: u16 = u16::MAX;
 
 /// The facts about one function that all batches share.
 pub(crate) struct Plan<'c> {
     pub(super) code: &'c Code,
     pub(super) entry: usize,
+    /// The instructions from this index on that may be reached, without steps whose results nobody reads.
+    first: usize,
+    steps: Vec<Option<Vec<Micro>>>,
+    /// The registers that the code names. A [`State`](super::State) holds them in this order.
+    pub(super) registers: Vec<Cell>,
+    scalar_positions: [u16; 256],
+    vector_positions: [u16; vector::COUNT],
     /// For each instruction that may be reached, the rank of its loop: earlier code has a higher one.
     ranks: FxHashMap<usize, usize>,
     /// The number of each conditional branch.
     pub(super) branches: FxHashMap<usize, usize>,
-    pub(super) edge_words: usize,
-    pub(super) scalar_slots: usize,
-    pub(super) vector_slots: usize,
     /// Whether the exception flags matter, which this engine does not compute.
     pub(super) needs_exceptions: bool,
 }
 
 impl<'c> Plan<'c> {
-    /// `checks_exceptions` says whether the caller will read the exception flags.
-    pub fn new(code: &'c Code, entry: usize, checks_exceptions: bool) -> Self {
+    /// Of the scalar registers, only those that are `observed` are right at the end.
+    pub fn new(code: &'c Code, entry: usize, observed: &dyn Fn(u8) -> bool) -> Self {
+        let mut reachable = code.reachable(entry);
+        reachable.sort_unstable();
+        let first = reachable[0];
         let mut plan = Self {
             code,
             entry,
+            first,
+            steps: vec![None; reachable[reachable.len() - 1] - first + 1],
+            registers: Vec::new(),
+            scalar_positions: [UNUSED; 256],
+            vector_positions: [UNUSED; vector::COUNT],
             ranks: FxHashMap::default(),
             branches: FxHashMap::default(),
-            edge_words: 0,
-            scalar_slots: scalar::TEMPORARY.into(),
-            vector_slots: 0,
-            needs_exceptions: checks_exceptions,
+            needs_exceptions: observed(scalar::EXCEPTIONS),
         };
-        let reachable = code.reachable(entry);
-        for &index in &reachable {
-            for step in code.steps(index) {
-                step.visit_words(
-                    |read| plan.needs_exceptions |= read == Word::Scalar(scalar::EXCEPTIONS),
-                    |written| match written {
-                        Word::Scalar(slot) => plan.scalar_slots = plan.scalar_slots.max(usize::from(slot) + 1),
-                        Word::Vector(slot) => plan.vector_slots = plan.vector_slots.max(usize::from(slot) + 1),
-                        Word::Const(_) => {}
-                    },
-                );
+        let mut named = [Word::EXEC[0], Word::EXEC[1], Word::MODE].to_vec();
+        for (index, steps) in simplified(code, &reachable, observed) {
+            for step in &steps {
+                let mut written = Vec::new();
+                step.visit_words(|read| named.push(read), |word| written.push(word));
+                plan.needs_exceptions |= named.contains(&Word::Scalar(scalar::EXCEPTIONS));
+                named.drain(..).chain(written).filter_map(Word::cell).for_each(|cell| plan.name(cell));
                 if matches!(step, Micro::Branch { test: [Word::Scalar(_), _], .. }) {
                     let next = plan.branches.len();
                     plan.branches.entry(index).or_insert(next);
                 }
             }
+            plan.steps[index - first] = Some(steps);
         }
-        plan.edge_words = (2 * plan.branches.len()).div_ceil(32);
         if !plan.branches.is_empty() {
-            reachable.into_iter().for_each(|root| plan.rank_loops(root));
+            [entry].into_iter().chain(reachable).for_each(|root| plan.rank_loops(root));
         }
         plan
+    }
+
+    fn name(&mut self, cell: Cell) {
+        let position = match cell {
+            Cell::Scalar(slot) => &mut self.scalar_positions[usize::from(slot)],
+            Cell::Vector(slot) => &mut self.vector_positions[usize::from(slot)],
+            _ => return,
+        };
+        if *position == UNUSED {
+            *position = self.registers.len() as u16;
+            self.registers.push(cell);
+        }
+    }
+
+    /// Where a cell is in [`Self::registers`], or else a position past their end.
+    #[inline(always)]
+    pub(super) fn position(&self, cell: Cell) -> usize {
+        usize::from(match cell {
+            Cell::Scalar(slot) => self.scalar_positions[usize::from(slot)],
+            Cell::Vector(slot) => self.vector_positions[usize::from(slot)],
+            _ => UNUSED,
+        })
+    }
+
+    /// The steps of an instruction, unless only a computed jump can reach it.
+    #[inline(always)]
+    pub(super) fn steps(&self, index: usize) -> Option<&[Micro]> {
+        self.steps.get(index.wrapping_sub(self.first))?.as_deref()
     }
 
     /// Gabow's path-based search for strongly connected components, which finishes later code first.

@@ -13,8 +13,48 @@ pub(crate) struct Shape {
     pub simd: SimdLevel,
 }
 
+/// One word of an argument.
+#[derive(Clone, Copy)]
+pub(super) enum Arg<'a> {
+    Const(u32),
+    Waves(&'a [Chunk]),
+    Lanes(&'a [Chunk]),
+    Other(&'a Value),
+}
+
+impl<'a> From<&'a Value> for Arg<'a> {
+    #[inline(always)]
+    fn from(value: &'a Value) -> Self {
+        match value {
+            Value::Const(word) => Self::Const(*word),
+            Value::Waves(column) | Value::Flags(column) => Self::Waves(column.chunks()),
+            Value::Lanes(column) => Self::Lanes(column.chunks()),
+            _ => Self::Other(value),
+        }
+    }
+}
+
 /// The low and high words of a function's arguments.
-pub(super) type Args<'a> = [[&'a Value; 2]; 3];
+type Args<'a> = [[Arg<'a>; 2]; 3];
+
+/// A function's value, low word first, and its flag. The parts are not yet wrapped as
+/// [`Value`]s, since moving those about is what a dispatch would mostly spend its time on.
+pub(super) struct Applied {
+    /// Empty for a part that is constant, or that the function lacks.
+    pub columns: [Column; 3],
+    pub constants: [u32; 3],
+    pub has_lanes: bool,
+}
+
+/// One part of an [`Applied`].
+#[inline(always)]
+pub(super) fn wrap(column: Column, constant: u32, has_lanes: bool) -> Value {
+    match has_lanes {
+        _ if column.is_empty() => Value::Const(constant),
+        true => Value::Lanes(column),
+        false => Value::Waves(column),
+    }
+}
 
 impl Shape {
     pub fn wave_chunks(self) -> usize {
@@ -25,60 +65,72 @@ impl Shape {
         self.waves * self.lanes / CHUNK
     }
 
-    /// The value's low and high words, and the flag if `wants_flag`. Absent ones are zero.
-    pub(super) fn apply(self, func: Func, args: Args, mut env: FloatEnv, wants_flag: bool) -> [Value; 3] {
+    /// Computes `func`. A flag that is only a copy of the value is left out unless `wants_flag`.
+    #[inline(always)]
+    pub(super) fn apply(self, func: Func, args: &Args, mut env: FloatEnv, wants_flag: bool) -> Applied {
         let signature = func.signature();
         let (mut has_lanes, mut has_waves) = (false, false);
-        for value in args.as_flattened() {
-            has_lanes |= value.has_lanes();
-            has_waves |= !matches!(value, Value::Const(_))
-                && !matches!(value, Value::Lanes(column) if column.chunks().len() == 1);
+        for arg in args.as_flattened() {
+            match arg {
+                Arg::Const(_) => {}
+                Arg::Waves(_) => has_waves = true,
+                Arg::Lanes(chunks) => (has_lanes, has_waves) = (true, has_waves | (chunks.len() > 1)),
+                Arg::Other(value) => (has_lanes, has_waves) = (has_lanes | value.has_lanes(), true),
+            }
         }
         let chunks = match (has_lanes, has_waves) {
             (false, false) => {
-                let output = func.evaluate(&args.map(|pair| pair.map(|value| self.word(value, 0, 0))), &mut env);
-                return [output.words[0], output.words[1], output.flag].map(Value::Const);
+                let words = args.map(|pair| pair.map(|arg| if let Arg::Const(word) = arg { word } else { 0 }));
+                let output = func.evaluate(&words, &mut env);
+                let constants = [output.words[0], output.words[1], output.flag];
+                return Applied { columns: [Column::EMPTY; 3], constants, has_lanes };
             }
             (true, false) => 1,
             (false, true) => self.wave_chunks(),
             (true, true) => self.lane_chunks(),
         };
-        let mut converted: [[Option<Column>; 2]; 3] = Default::default();
+        let (mut splats, mut converted): ([[Option<Chunk>; 2]; 3], [[Option<Column>; 2]; 3]) = Default::default();
         let mut inputs: [[&[Chunk]; 2]; 3] = [[&[]; 2]; 3];
-        for (arg, spare) in converted.iter_mut().enumerate() {
-            for (word, spare) in spare.iter_mut().enumerate().take(signature.args[arg]) {
+        for (arg, (splats, converted)) in splats.iter_mut().zip(&mut converted).enumerate() {
+            for (word, (splat, converted)) in splats.iter_mut().zip(converted).enumerate().take(signature.args[arg]) {
                 inputs[arg][word] = match args[arg][word] {
-                    Value::Lanes(column) => column,
-                    Value::Waves(column) | Value::Flags(column) if !has_lanes => column,
-                    other => spare.insert(self.column(other, has_lanes)),
-                }
-                .chunks();
+                    Arg::Const(word) => std::slice::from_ref(splat.insert(Chunk::splat(word))),
+                    Arg::Waves(chunks) if has_lanes => {
+                        converted.insert(self.spread(bytemuck::cast_slice(chunks))).chunks()
+                    }
+                    Arg::Waves(chunks) | Arg::Lanes(chunks) => chunks,
+                    Arg::Other(value) => converted.insert(self.column(value, has_lanes)).chunks(),
+                };
             }
         }
-        let fresh = |exists: bool| exists.then(|| Column::new(chunks));
-        let mut outputs = [fresh(signature.words > 0), fresh(signature.words > 1), fresh(signature.own_flag)];
-        let [low, high, flag] = &mut outputs;
-        fn chunks_of(output: &mut Option<Column>) -> &mut [Chunk] {
-            output.as_mut().map(Column::chunks_mut).unwrap_or_default()
-        }
+        let mut low = Column::new_if(signature.words > 0, chunks);
+        let mut high = Column::new_if(signature.words > 1, chunks);
+        let mut flag = Column::new_if(signature.own_flag, chunks);
         func.apply(
             self.simd,
             env,
-            &mut Columns { chunks, args: inputs, results: [chunks_of(low), chunks_of(high), chunks_of(flag)] },
+            &mut Columns { chunks, args: inputs, results: [low.chunks_mut(), high.chunks_mut(), flag.chunks_mut()] },
         );
-        let value =
-            |output: Option<Column>| output.map_or(Value::ZERO, if has_lanes { Value::Lanes } else { Value::Waves });
-        let [low, high, flag] = outputs;
-        let low = value(low);
-        let flag = if wants_flag && !signature.own_flag { low.clone() } else { value(flag) };
-        [low, value(high), flag]
+        let flag = if wants_flag && !signature.own_flag { low.clone() } else { flag };
+        Applied { columns: [low, high, flag], constants: [0; 3], has_lanes }
     }
 
     /// An integer function of single words: its value, or its flag if it has no value.
-    pub fn compute<const N: usize>(self, func: Func, args: [&Value; N]) -> Value {
-        let args = [0, 1, 2].map(|arg| [args.get(arg).copied().unwrap_or(&Value::ZERO), &Value::ZERO]);
-        let [value, _, flag] = self.apply(func, args, FloatEnv::new(Mode::empty(), false), false);
-        if func.signature().words == 0 { flag } else { value }
+    #[inline(always)]
+    pub fn compute<const N: usize>(self, func: Func, values: [&Value; N]) -> Value {
+        self.compute_slice(func, &values)
+    }
+
+    fn compute_slice(self, func: Func, values: &[&Value]) -> Value {
+        let mut args = [[Arg::Const(0); 2]; 3];
+        args.iter_mut().zip(values).for_each(|(arg, value)| arg[0] = Arg::from(*value));
+        let Applied { columns: [value, _, flag], constants, has_lanes } =
+            self.apply(func, &args, FloatEnv::new(Mode::empty(), false), false);
+        if func.signature().words == 0 {
+            wrap(flag, constants[2], has_lanes)
+        } else {
+            wrap(value, constants[0], has_lanes)
+        }
     }
 
     /// `a` where `condition` is not zero, else `b`.
@@ -102,6 +154,7 @@ impl Shape {
     }
 
     /// One word of a value.
+    #[inline]
     pub fn word(self, value: &Value, wave: usize, lane: usize) -> u32 {
         match value {
             Value::Const(word) => *word,
@@ -142,15 +195,17 @@ impl Shape {
         match value {
             Value::Const(word) => Column::build(1, |words| words.fill(*word)),
             Value::Lanes(column) => column.clone(),
-            Value::Waves(column) | Value::Flags(column) if for_lanes => self.spread(column),
+            Value::Waves(column) | Value::Flags(column) if for_lanes => self.spread(column.words()),
             Value::Waves(column) | Value::Flags(column) => column.clone(),
-            Value::Mask(flags, word) if for_lanes => self.spread(&self.gather_bits(flags, *word)),
+            Value::Mask(flags, word) if for_lanes => self.spread(self.gather_bits(flags, *word).words()),
             Value::Mask(flags, word) => self.gather_bits(flags, *word),
             Value::Split(lanes) => Column::build(self.lane_chunks(), |words| {
                 for (lane, value) in lanes.iter().enumerate() {
-                    let column = self.column(value, false);
                     let waves = words.chunks_exact_mut(self.lanes);
-                    waves.zip(column.words().iter().cycle()).for_each(|(wave, word)| wave[lane] = *word);
+                    match value {
+                        Value::Waves(column) => waves.zip(column.words()).for_each(|(wave, word)| wave[lane] = *word),
+                        _ => waves.enumerate().for_each(|(number, wave)| wave[lane] = self.word(value, number, 0)),
+                    }
                 }
             }),
         }
@@ -172,8 +227,7 @@ impl Shape {
         })
     }
 
-    fn spread(self, waves: &Column) -> Column {
-        let words = waves.words();
+    fn spread(self, words: &[u32]) -> Column {
         self.build_lanes(
             #[inline(always)]
             |wave, _, lanes| *lanes = [words[wave]; 32],
@@ -221,11 +275,22 @@ impl Shape {
             (Value::Const(a), Value::Const(b)) => return a & b != 0,
             _ => {}
         }
-        let both = self.column(&self.compute(Func::And32, [value, among]), false);
-        self.simd.vectorize(
-            #[inline(always)]
-            || both.words()[..self.waves].iter().fold(0, |any, word| any | word) != 0,
-        )
+        let (value, among) = if let Value::Const(_) = value { (among, value) } else { (value, among) };
+        let column = self.column(value, false);
+        let words = &column.words()[..self.waves];
+        match among {
+            Value::Const(bits) => self.simd.vectorize(
+                #[inline(always)]
+                || words.iter().fold(0, |any, word| any | word) & bits != 0,
+            ),
+            _ => {
+                let among = self.column(among, false);
+                self.simd.vectorize(
+                    #[inline(always)]
+                    || words.iter().zip(among.words()).fold(0, |any, (word, bits)| any | word & bits) != 0,
+                )
+            }
+        }
     }
 
     /// All ones where `value` is zero, and zero elsewhere.

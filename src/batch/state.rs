@@ -19,10 +19,10 @@ pub(crate) struct State<'p> {
     pub active: Value,
     /// Each wave's [`Junk`].
     junk: Column,
-    /// Nothing stands for junk that has not been needed yet.
-    scalars: Vec<Option<Value>>,
-    vectors: Vec<Option<Value>>,
-    memory: FxHashMap<Cell, Value>,
+    /// The registers that the code names. Nothing stands for junk that has not been needed yet.
+    registers: Vec<Option<Value>>,
+    /// Memory, and any other register that was set from outside.
+    others: FxHashMap<Cell, Value>,
     /// The global dwords that any wave stored to, perhaps more than once each.
     pub stored: Vec<u64>,
     /// A bit for each way that each conditional branch has gone.
@@ -34,56 +34,53 @@ pub(crate) struct State<'p> {
 impl<'p> State<'p> {
     /// Every wave, as [`Wave::new`] would make each from its word of `junk`.
     pub fn new(plan: &'p Plan<'p>, shape: Shape, junk: Column) -> Self {
-        let mut state = Self {
+        Self {
             plan,
             shape,
             pc: plan.entry,
             active: Value::ONES,
             junk,
-            scalars: vec![None; plan.scalar_slots],
-            vectors: vec![None; plan.vector_slots],
-            memory: FxHashMap::default(),
+            registers: vec![None; plan.registers.len()],
+            others: FxHashMap::default(),
             stored: Vec::new(),
-            edges: vec![Value::ZERO; plan.edge_words],
+            edges: vec![Value::ZERO; (2 * plan.branches.len()).div_ceil(32)],
             exec: None,
-        };
-        for (slot, value) in Wave::starting_scalars(plan.code) {
-            state.scalars[usize::from(slot)] = Some(Value::Const(value));
         }
-        state
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn peek(&self, cell: Cell) -> Option<&Value> {
-        match cell {
-            Cell::Scalar(slot) => self.scalars[usize::from(slot)].as_ref(),
-            Cell::Vector(slot) => self.vectors.get(usize::from(slot))?.as_ref(),
-            _ => self.memory.get(&cell),
+        match self.registers.get(self.plan.position(cell)) {
+            Some(register) => register.as_ref(),
+            None => self.peek_other(cell),
         }
     }
 
-    #[inline]
+    fn peek_other(&self, cell: Cell) -> Option<&Value> {
+        self.others.get(&cell)
+    }
+
+    #[inline(always)]
     pub(super) fn put(&mut self, cell: Cell, value: Value) {
-        match cell {
-            Cell::Scalar(slot) => {
-                if slot & !1 == scalar::EXEC {
-                    self.exec = None;
-                }
-                self.scalars[usize::from(slot)] = Some(value);
-            }
-            Cell::Vector(slot) => {
-                if self.vectors.len() <= usize::from(slot) {
-                    self.vectors.resize(usize::from(slot) + 1, None);
-                }
-                self.vectors[usize::from(slot)] = Some(value);
-            }
-            _ => _ = self.memory.insert(cell, value),
+        if matches!(cell, Cell::Scalar(slot) if slot & !1 == scalar::EXEC) {
+            self.exec = None;
         }
+        match self.registers.get_mut(self.plan.position(cell)) {
+            Some(register) => *register = Some(value),
+            None => self.put_other(cell, value),
+        }
+    }
+
+    fn put_other(&mut self, cell: Cell, value: Value) {
+        self.others.insert(cell, value);
     }
 
     /// What a cell holds before anything sets it.
     fn untouched(&self, cell: Cell) -> Value {
         match cell {
+            Cell::Scalar(slot) if let Some(word) = Wave::starting_scalar(self.plan.code.target, slot) => {
+                return Value::Const(word);
+            }
             Cell::Vector(slot @ ..vector::TEMPORARY) => {
                 return self.shape.by_lane(|lane| vector::lanes_below(slot, lane));
             }
@@ -106,11 +103,16 @@ impl<'p> State<'p> {
     }
 
     /// Makes sure that [`Self::peek`] finds the cell.
-    #[inline]
+    #[inline(always)]
     pub(super) fn touch(&mut self, cell: Cell) {
         if self.peek(cell).is_none() {
-            self.put(cell, self.untouched(cell));
+            self.fill(cell);
         }
+    }
+
+    #[cold]
+    fn fill(&mut self, cell: Cell) {
+        self.put(cell, self.untouched(cell));
     }
 
     /// The value of a cell, as [`Wave::cell`] gives it.
@@ -155,22 +157,32 @@ impl<'p> State<'p> {
     }
 
     /// Writes a result; a VGPR only in the active lanes.
-    #[inline]
     pub(super) fn write(&mut self, word: Word, value: Value) {
-        match word {
-            Word::Const(_) => {}
-            Word::Scalar(slot) => self.put(Cell::Scalar(slot), value),
-            Word::Vector(slot @ ..vector::VGPR) => self.put(Cell::Vector(slot), value),
-            Word::Vector(slot) => self.write_active(Cell::Vector(slot), value),
+        self.write_with(word, || value);
+    }
+
+    /// Like [`Self::write`], but the value is made right where it goes.
+    #[inline(always)]
+    pub(super) fn write_with(&mut self, word: Word, value: impl FnOnce() -> Value) {
+        let Some(cell) = word.cell() else { return };
+        let is_plain = match word {
+            Word::Vector(slot) => slot < vector::VGPR || matches!(self.exec, Some(Value::Const(u32::MAX))),
+            _ => !Word::EXEC.contains(&word),
+        };
+        match self.registers.get_mut(self.plan.position(cell)) {
+            Some(register) if is_plain => {
+                *register = None;
+                register.get_or_insert_with(value);
+            }
+            _ => self.write_under_exec(cell, value()),
         }
     }
 
-    pub(super) fn write_active(&mut self, cell: Cell, mut value: Value) {
-        if !matches!(self.exec, Some(Value::Const(u32::MAX))) {
+    fn write_under_exec(&mut self, cell: Cell, mut value: Value) {
+        if let Cell::Vector(vector::VGPR..) = cell {
             let exec = self.exec_flags();
             if !exec.is(&Value::ONES) {
-                let old = self.raw(cell);
-                value = self.shape.select(&exec, &value, &old);
+                value = self.shape.select(&exec, &value, &self.raw(cell));
             }
         }
         self.put(cell, value);
@@ -178,12 +190,11 @@ impl<'p> State<'p> {
 
     /// Takes in the waves of `other`, which are at the same instruction.
     pub(super) fn absorb(&mut self, mut other: Self) {
-        let vectors = self.vectors.len().max(other.vectors.len()) as u16;
-        let registers = (0..scalar::TEMPORARY).map(Cell::Scalar).chain((vector::VGPR..vectors).map(Cell::Vector));
-        let only_here = self.memory.keys().filter(|cell| !other.memory.contains_key(cell));
-        let memory: Vec<Cell> = other.memory.keys().chain(only_here).copied().collect();
-        for cell in registers.chain(memory) {
+        let only_here = self.others.keys().filter(|cell| !other.others.contains_key(cell));
+        let others: Vec<Cell> = other.others.keys().chain(only_here).copied().collect();
+        for cell in self.plan.registers.iter().copied().chain(others) {
             match (self.peek(cell), other.peek(cell)) {
+                _ if matches!(cell, Cell::Scalar(scalar::TEMPORARY..) | Cell::Vector(..vector::VGPR)) => {}
                 (None, None) => {}
                 (Some(ours), Some(theirs)) if ours.is(theirs) => {}
                 _ => {

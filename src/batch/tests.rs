@@ -189,7 +189,7 @@ fn compare(code: &Code, shape: Shape, seed: u32) -> Result<usize, TestCaseError>
     let lanes = |cell: Cell| if cell.has_lanes() && seed & 16 != 0 { shape.lanes } else { 1 };
     let lane_offset = Cell::Vector(vector::VGPR + u16::from(LANE_OFFSET));
 
-    let plan = Plan::new(code, 0, false);
+    let plan = Plan::new(code, 0, &|slot| slot != scalar::EXCEPTIONS && (slot % 2 == 0 || seed & 32 == 0));
     let fills: Vec<u32> = (0..shape.waves).map(|wave| input(seed, lane_offset, wave)).collect();
     let mut start = State::new(&plan, shape, Column::from_words(&fills));
     fixed.iter().for_each(|&(cell, word)| start.set_cell(cell, Value::Const(word), u32::MAX));
@@ -202,8 +202,10 @@ fn compare(code: &Code, shape: Shape, seed: u32) -> Result<usize, TestCaseError>
     }
     let Some(mut end) = super::run(start, MAX_STEPS).ended else { return Ok(0) };
 
-    let registers =
-        (0..=scalar::MODE).map(Cell::Scalar).chain((0..10).map(|number| Cell::Vector(vector::VGPR + number)));
+    let registers = (0..=scalar::MODE)
+        .filter(|slot| slot % 2 == 0 || seed & 32 == 0)
+        .map(Cell::Scalar)
+        .chain((0..10).map(|number| Cell::Vector(vector::VGPR + number)));
     let memory = (0..64)
         .flat_map(|dword| [Cell::Global(MEMORY + 4 * dword), Cell::Global(4 * dword), Cell::Private(4 * dword as u32)]);
     let results: Vec<(Cell, Value)> = registers.chain(memory).map(|cell| (cell, end.cell(cell))).collect();

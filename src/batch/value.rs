@@ -1,6 +1,6 @@
 //! What a register holds across a batch.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use crate::alu::{CHUNK, Chunk};
@@ -8,6 +8,12 @@ use crate::alu::{CHUNK, Chunk};
 thread_local! {
     /// Free columns by the logarithm of their length. The last one freed is still in cache.
     static FREE: RefCell<[Vec<Rc<[Chunk]>>; 12]> = const { RefCell::new([const { Vec::new() }; 12]) };
+    static WORK: Cell<u64> = const { Cell::new(0) };
+}
+
+/// What this thread has spent on columns, in about nanoseconds. Unlike a clock, it counts the same on any machine.
+pub(crate) fn work() -> u64 {
+    WORK.get()
 }
 
 /// A shared run of words, a power of two chunks long.
@@ -15,17 +21,30 @@ thread_local! {
 pub(crate) struct Column(Option<Rc<[Chunk]>>);
 
 impl Column {
+    pub(super) const EMPTY: Self = Self(None);
+
+    #[inline(always)]
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_none()
+    }
+
     /// A column of stale words, to be filled through [`Self::chunks_mut`].
-    #[inline]
     pub fn new(chunks: usize) -> Self {
+        WORK.set(WORK.get() + 50 + 3 * chunks as u64);
         let reused = FREE.with_borrow_mut(|free| free[chunks.trailing_zeros() as usize].pop());
         Self(Some(reused.unwrap_or_else(|| std::iter::repeat_n(Chunk::ZERO, chunks).collect())))
+    }
+
+    /// An empty column, unless one is `wanted`.
+    #[inline(always)]
+    pub(super) fn new_if(wanted: bool, chunks: usize) -> Self {
+        if wanted { Self::new(chunks) } else { Self::EMPTY }
     }
 
     #[inline(always)]
     pub fn build(chunks: usize, fill: impl FnOnce(&mut [u32])) -> Self {
         let mut column = Self::new(chunks);
-        fill(bytemuck::cast_slice_mut(column.chunks_mut()));
+        fill(column.words_mut());
         column
     }
 
@@ -43,9 +62,18 @@ impl Column {
         self.0.as_deref().unwrap_or_default()
     }
 
+    /// The chunks of a column that is not shared yet.
     #[inline(always)]
     pub fn chunks_mut(&mut self) -> &mut [Chunk] {
-        self.0.as_mut().map(Rc::make_mut).unwrap_or_default()
+        match &mut self.0 {
+            Some(chunks) => Rc::get_mut(chunks).expect("a column is filled before it is shared"),
+            None => &mut [],
+        }
+    }
+
+    #[inline(always)]
+    pub fn words_mut(&mut self) -> &mut [u32] {
+        bytemuck::cast_slice_mut(self.chunks_mut())
     }
 
     #[inline(always)]
@@ -59,10 +87,16 @@ impl Column {
 }
 
 impl Drop for Column {
-    #[inline]
+    #[inline(always)]
     fn drop(&mut self) {
-        if let Some(chunks) = self.0.take().filter(|chunks| Rc::strong_count(chunks) == 1) {
-            FREE.with_borrow_mut(|free| free[chunks.len().trailing_zeros() as usize].push(chunks));
+        #[inline(never)]
+        fn release(chunks: Rc<[Chunk]>) {
+            if Rc::strong_count(&chunks) == 1 {
+                FREE.with_borrow_mut(|free| free[chunks.len().trailing_zeros() as usize].push(chunks));
+            }
+        }
+        if let Some(chunks) = self.0.take() {
+            release(chunks);
         }
     }
 }

@@ -17,15 +17,10 @@ use crate::batch::Plan;
 use crate::error::{Error, Result};
 use crate::program::{FindingKind, Verdict};
 use crate::wave::Cell;
-use crate::wave::micro::scalar;
 
 /// The default budget, in units of about a nanosecond on one core.
 const DEFAULT_WORK: f64 = 1.2e9;
-/// What a batch costs before it runs, and for each input; a micro-operation of a batch;
-/// a wave on the interpreter, and each of its instructions.
-const BATCH_WORK: u64 = 1200;
-const INPUT_WORK: u64 = 400;
-const STEP_WORK: u64 = 60;
+/// What a wave on the interpreter costs, and each of its instructions.
 const WAVE_WORK: u64 = 10_000;
 const INSTRUCTION_WORK: u64 = 100;
 /// The search gives up after this many waves that reach something unsupported.
@@ -94,7 +89,9 @@ impl Campaign<'_> {
     fn batch(&self, screen: &mut Screen, position: u64) -> Entry {
         let harness = self.harness;
         let (cases, screened) = screen.run(self.first + position * self.fuzz.shard.1);
-        let work = BATCH_WORK + INPUT_WORK * harness.inputs.len() as u64 + STEP_WORK * screened.work;
+        // Generating an input and the reference's work on it; past 64 bits neither has SIMD.
+        let per_input = |bits: u32| [500, 2500, 15_000, 60_000][bits.div_ceil(32).next_power_of_two().ilog2() as usize];
+        let work = screened.work + harness.inputs.iter().map(|input| per_input(input.bits)).sum::<u64>();
         let mut entry = Entry { compared: screened.compared, skipped: screened.skipped, work, ..Entry::default() };
         for (wave, count) in screened.suspects {
             entry.judge(harness, cases.case(harness, wave), count);
@@ -198,13 +195,14 @@ pub(super) fn run(fuzz: &Fuzz) -> Result<Report> {
     let harness = &Harness::new(fuzz).map_err(|error| error.in_file(&fuzz.program.file))?;
     let (program, first) = (&harness.program, index % shards);
     let share = |total: u64| total.saturating_sub(first).div_ceil(shards);
-    let mut pieces = harness.contract.results.iter().flat_map(|(binding, _)| &binding.pieces);
-    let checks_exceptions = pieces.any(|piece| piece.cell == Cell::Scalar(scalar::EXCEPTIONS));
+    let results = harness.contract.results.iter().flat_map(|(binding, _)| &binding.pieces).map(|piece| piece.cell);
+    let observed: Vec<Cell> =
+        results.chain(harness.contract.effects.iter().flat_map(|effects| effects.preserved.iter().copied())).collect();
     let is_default = fuzz.cases.is_none() && fuzz.time.is_none() && harness.batches().is_none();
     let campaign = Campaign {
         fuzz,
         harness,
-        plan: Plan::new(&program.image.code, program.entry, checks_exceptions),
+        plan: Plan::new(&program.image.code, program.entry, &|slot| observed.contains(&Cell::Scalar(slot))),
         began,
         first,
         batches: harness.batches().map(share),

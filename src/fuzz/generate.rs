@@ -3,7 +3,7 @@
 //! A run of neighbouring cases shares one recipe, so that the loops vectorise and so that
 //! whole waves take the rare paths together.
 
-use super::aim::{Division, Field, Term};
+use super::aim::{Division, Field, MAX_CONSTANTS, Term};
 use super::harness::{BATCH, Harness};
 use super::number::{Dice, Number, Stream, scaled};
 use crate::alu::CHUNK;
@@ -41,8 +41,8 @@ pub(super) fn generator<'h>(harness: &'h Harness) -> Box<dyn Generate + 'h> {
 
 struct Generator<'h, T> {
     harness: &'h Harness,
-    /// A power of two of them, so that a mask picks one.
-    constants: Vec<T>,
+    /// Repeated to fill the table, so that any byte picks one.
+    constants: Option<[T; MAX_CONSTANTS]>,
     /// [`BATCH`] values for each input.
     values: Vec<T>,
     scratch: Vec<T>,
@@ -50,8 +50,24 @@ struct Generator<'h, T> {
 
 #[inline(always)]
 fn fill<T>(values: &mut [T], value: impl Fn(u32, &T) -> T) {
-    for (position, slot) in values.iter_mut().enumerate() {
-        *slot = value(position as u32, slot);
+    // Whole chunks leave the loop no scalar tail.
+    for (start, chunk) in (0..).step_by(CHUNK).zip(values.as_chunks_mut::<CHUNK>().0) {
+        for (position, slot) in chunk.iter_mut().enumerate() {
+            *slot = value(start + position as u32, slot);
+        }
+    }
+}
+
+/// Like [`fill`], with the value beside each in `others` too.
+#[inline(always)]
+fn fill_with<T: Copy>(values: &mut [T], others: &[T], value: impl Fn(u32, T, T) -> T) {
+    for (start, (chunk, others)) in
+        (0..).step_by(CHUNK).zip(values.as_chunks_mut::<CHUNK>().0.iter_mut().zip(others.as_chunks::<CHUNK>().0))
+    {
+        let others = *others;
+        for position in 0..CHUNK {
+            chunk[position] = value(start + position as u32, chunk[position], others[position]);
+        }
     }
 }
 
@@ -60,14 +76,22 @@ macro_rules! fill {
         fill(
             $values,
             #[inline(always)]
-            |$position, &$old| $value,
+            move |$position, &$old| $value,
+        )
+    };
+    ($values:expr, $others:expr, |$position:pat_param, $old:pat_param, $other:pat_param| $value:expr) => {
+        fill_with(
+            $values,
+            $others,
+            #[inline(always)]
+            move |$position, $old, $other| $value,
         )
     };
 }
 
 /// Fills `values` by one of the recipes for a number of `bits` bits. The bits above are arbitrary.
 #[inline(always)]
-fn recipe<T: Number>(values: &mut [T], bits: u32, constants: &[T], dice: &mut Dice) {
+fn recipe<T: Number>(values: &mut [T], bits: u32, constants: &Option<[T; MAX_CONSTANTS]>, dice: &mut Dice) {
     let (a, b, ones, top) = (dice.stream(), dice.stream(), T::ones(bits), T::one().left(bits - 1));
     let (negates, variant) = (u32::from(dice.one_in(2)) << 31, dice.next() as u32);
     match dice.below(16) {
@@ -87,9 +111,9 @@ fn recipe<T: Number>(values: &mut [T], bits: u32, constants: &[T], dice: &mut Di
         10 | 11 => {
             fill!(values, |i, _| (if a.word(i) >> 29 < 3 { top } else { T::zero() }).nudged(scaled(a.word(i), 5), 2))
         }
-        12 if !constants.is_empty() => fill!(values, |i, _| {
+        12 if let Some(constants) = constants => fill!(values, |i, _| {
             let random = a.word(i);
-            constants[random as usize & (constants.len() - 1)]
+            constants[random as usize % MAX_CONSTANTS]
                 .nudged((random >> 16 & 1) + (random >> 17 & 1), 1)
                 .negated_if(random & random << 1 & negates != 0)
         }),
@@ -152,7 +176,7 @@ impl<'h, T: Number> Generator<'h, T> {
     fn new(harness: &'h Harness) -> Self {
         let known = &harness.aim.constants;
         let constants =
-            known.iter().cycle().take(known.len().next_power_of_two()).map(|constant| T::truncate(*constant)).collect();
+            (!known.is_empty()).then(|| std::array::from_fn(|index| T::truncate(known[index % known.len()])));
         Self {
             harness,
             constants,
@@ -192,9 +216,8 @@ impl<'h, T: Number> Generator<'h, T> {
             if dice.one_in(2) {
                 recipe(scratch, field.bits, constants, dice);
                 let keeps_rest = dice.one_in(2);
-                for (input, value) in values[field.input * BATCH + start..][..len].iter_mut().zip(&*scratch) {
-                    *input = field.write(if keeps_rest { *input } else { T::zero() }, *value);
-                }
+                fill!(&mut values[field.input * BATCH + start..][..len], scratch, |_, input, value| field
+                    .write(if keeps_rest { input } else { T::zero() }, value));
             }
         }
     }
@@ -206,15 +229,13 @@ impl<'h, T: Number> Generator<'h, T> {
         match term {
             Term::Constant(value) => scratch.fill(T::truncate(ruint::Uint::from(value)).max(T::one())),
             Term::Field(field) => {
-                for (slot, input) in scratch.iter_mut().zip(&self.values[field.input * BATCH + start..][..len]) {
-                    *slot = field.read(*input).0.max(T::one());
-                }
+                fill!(scratch, &self.values[field.input * BATCH + start..], |_, _, input| field
+                    .read(input)
+                    .0
+                    .max(T::one()));
                 // Such an input takes each wave's first value.
-                if !self.harness.inputs[field.input].per_lane {
-                    scratch
-                        .chunks_exact_mut(self.harness.lanes)
-                        .filter(|wave| wave.len() > 1)
-                        .for_each(|wave| wave.fill(wave[0]));
+                if self.harness.lanes > 1 && !self.harness.inputs[field.input].per_lane {
+                    scratch.chunks_exact_mut(self.harness.lanes).for_each(|wave| wave.fill(wave[0]));
                 }
             }
         }
@@ -223,23 +244,20 @@ impl<'h, T: Number> Generator<'h, T> {
     /// Makes the dividend k·d or k·d±1 or, where it is a constant, makes the divisor nearly go into it.
     #[inline(always)]
     fn relate(&mut self, division: Division, how: Multiple, start: usize, len: usize, noise: Stream) {
-        let step = |position: usize| how.step.unwrap_or(scaled(noise.word(position as u32) >> 16, 3));
+        let (fixed_step, steps) = how.step.map_or((0, 3), |step| (step, 0));
+        let step = move |position: u32| fixed_step + scaled(noise.word(position) >> 16, steps);
         let Term::Field(field) = division.dividend else { return self.divide(division, start, len, step) };
         self.load(division.divisor, start, len);
         let (largest, below) = (field.largest::<T>(), how.from_top.filter(|&bits| bits > 0).map_or(T::zero(), T::ones));
-        let run = self.values[field.input * BATCH + start..][..len].iter_mut().zip(&self.scratch[..len]).enumerate();
-        for (position, (input, &divisor)) in run {
-            let (magnitude, negative) = field.read(*input);
-            let near = if how.from_top.is_some() {
-                largest - (noise.number::<T>(position as u32) & below & largest)
-            } else {
-                magnitude
-            };
+        let from_top = how.from_top.is_some();
+        fill!(&mut self.values[field.input * BATCH + start..][..len], &self.scratch, |i, input, divisor| {
+            let (magnitude, negative) = field.read(input);
+            let near = if from_top { largest - (noise.number::<T>(i) & below & largest) } else { magnitude };
             let product = near.near_quotient(divisor).wrapping_mul(&divisor);
             let multiple =
                 if near.wrapping_sub(&product) >= divisor { product.wrapping_sub(&divisor) } else { product };
-            *input = field.write(*input, multiple.nudged(step(position), 1).negated_if(negative));
-        }
+            field.write(input, multiple.nudged(step(i), 1).negated_if(negative))
+        });
     }
 
     #[inline(always)]
@@ -326,22 +344,16 @@ impl<'h, T: Number> Generator<'h, T> {
 
     /// Makes the divisor go a whole number of times, or nearly, into a dividend that must stay as it is.
     #[inline(always)]
-    fn divide(&mut self, division: Division, start: usize, len: usize, step: impl Fn(usize) -> u32) {
+    fn divide(&mut self, division: Division, start: usize, len: usize, step: impl Copy + Fn(u32) -> u32) {
         let Term::Field(field) = division.divisor else { return };
         self.load(division.dividend, start, len);
-        for (position, (input, &dividend)) in
-            self.values[field.input * BATCH + start..][..len].iter_mut().zip(&self.scratch).enumerate()
-        {
-            let (magnitude, negative) = field.read(*input);
-            *input = field.write(
-                *input,
-                dividend
-                    .near_quotient(magnitude.max(T::one()))
-                    .nudged(step(position), 1)
-                    .max(T::one())
-                    .negated_if(negative),
-            );
-        }
+        fill!(&mut self.values[field.input * BATCH + start..][..len], &self.scratch, |i, input, dividend| {
+            let (magnitude, negative) = field.read(input);
+            field.write(
+                input,
+                dividend.near_quotient(magnitude.max(T::one())).nudged(step(i), 1).max(T::one()).negated_if(negative),
+            )
+        });
     }
 }
 
@@ -355,15 +367,14 @@ impl<T: Number> Generate for Generator<'_, T> {
                 self.fill_values(number, dice);
                 let mut all = Vec::with_capacity(harness.inputs.len());
                 for (input, values) in harness.inputs.iter().zip(self.values.chunks_exact(BATCH)) {
-                    let mut columns = Vec::new();
+                    let (mut columns, bits, signed) =
+                        (Vec::new(), [input.bits, input.binding.bits], [input.signed, input.binding.signed]);
                     for word in 0..input.binding.extended.div_ceil(32) {
                         let mut column = Column::new(BATCH / CHUNK);
-                        for (slot, value) in
-                            bytemuck::cast_slice_mut::<_, u32>(column.chunks_mut()).iter_mut().zip(values)
-                        {
+                        for (slot, value) in column.words_mut().iter_mut().zip(values) {
                             *slot = value
-                                .extended(input.bits, input.signed)
-                                .extended(input.binding.bits, input.binding.signed)
+                                .extended(bits[0], signed[0])
+                                .extended(bits[1], signed[1])
                                 .right(32 * word)
                                 .low_word();
                         }

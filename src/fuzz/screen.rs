@@ -12,10 +12,13 @@ use super::number::Dice;
 use super::paths::Paths;
 use crate::alu::{CHUNK, Func};
 use crate::batch::{self, Column, Plan, Shape, State, Value};
-use crate::program::{Binding, Consultation, hwreg_words, low_bits, result_words};
+use crate::program::{Binding, Consultation, Setting, hwreg_words, low_bits, result_words};
 use crate::reference::{Batch, Outcome, Word};
 use crate::wave::micro::scalar;
 use crate::wave::{Cell, HwregBank, Junk, Piece, Place};
+
+/// What an instruction costs besides its columns, in the units of [`batch::work`].
+const DISPATCH_WORK: u64 = 25;
 
 /// One batch's inputs.
 pub(super) struct Cases {
@@ -47,6 +50,8 @@ pub(super) struct Screen<'h> {
     generator: Box<dyn Generate + 'h>,
     consultation: Consultation<'h>,
     paths: Paths,
+    /// The program's own starting values but EXEC: their words, and the lane if they are for only one.
+    settings: Vec<(&'h Setting, Vec<Value>, Option<Value>)>,
 }
 
 fn shifted(shape: Shape, value: Value, right: u32, left: u32) -> Value {
@@ -152,7 +157,7 @@ impl Tally {
             return;
         }
         let column = shape.column(value, value.has_lanes());
-        let wrong: &mut [u32] = bytemuck::cast_slice_mut(self.wrong.chunks_mut());
+        let wrong = self.wrong.words_mut();
         for (cases, words) in wrong.chunks_exact_mut(self.lanes).zip(column.words().chunks_exact(per_wave).cycle()) {
             let any = words.iter().fold(0, |any, word| any | word);
             cases.iter_mut().for_each(|case| *case |= any);
@@ -164,13 +169,12 @@ impl Tally {
         let unused = (32 * (index as u32 + 1)).saturating_sub(binding.bits);
         let mask = mask & u32::MAX >> (32 * (index as u32 + 1)).saturating_sub(binding.extended);
         let kept = if binding.signed { u32::MAX } else { u32::MAX >> unused };
-        let (compared, wrong): (&mut [u32], &mut [u32]) =
-            (bytemuck::cast_slice_mut(self.compared.chunks_mut()), bytemuck::cast_slice_mut(self.wrong.chunks_mut()));
+        let (compared, wrong) = (self.compared.words_mut(), self.wrong.words_mut());
         let (actual, values, defined) =
             (&actual.words()[..BATCH], &expected.value[..BATCH], &expected.defined[..BATCH]);
         self.shape.simd.vectorize(
             #[inline(always)]
-            || {
+            move || {
                 let extended = |word: u32| ((word << unused) as i32 >> unused) as u32;
                 for (case, (compared, wrong)) in compared[..BATCH].iter_mut().zip(&mut wrong[..BATCH]).enumerate() {
                     let counts = extended(defined[case]) & mask;
@@ -184,8 +188,7 @@ impl Tally {
     /// Compares a dword that has one value for each wave.
     fn compare_waves(&mut self, actual: &Value, expected: &Word) {
         let (shape, actual) = (self.shape, by_case(self.shape, actual, 1));
-        let (compared, wrong): (&mut [u32], &mut [u32]) =
-            (bytemuck::cast_slice_mut(self.compared.chunks_mut()), bytemuck::cast_slice_mut(self.wrong.chunks_mut()));
+        let (compared, wrong) = (self.compared.words_mut(), self.wrong.words_mut());
         let waves = actual.words().iter().zip(&expected.value[..shape.waves]).zip(&expected.defined);
         // Until the end, a wave's first few words stand for the wave.
         shape.simd.vectorize(
@@ -219,6 +222,20 @@ fn by_case(shape: Shape, value: &Value, lanes: usize) -> Column {
 
 impl<'h> Screen<'h> {
     pub fn new(harness: &'h Harness, plan: &'h Plan<'h>, seed: u64) -> Self {
+        let shape = harness.shape;
+        let settings = harness.program.all_settings().filter(|setting| !setting.binding.is_exec()).map(|setting| {
+            let in_lane = |lane, index| constant_words(setting.in_lane(lane)).nth(index).unwrap_or(0);
+            let word = |index| {
+                if setting.step == 0 {
+                    Value::Const(in_lane(0, index))
+                } else {
+                    shape.by_lane(|lane| in_lane(lane, index))
+                }
+            };
+            let only =
+                setting.binding.place.lane.map(|only| shape.by_lane(|lane| u32::from(lane == usize::from(only))));
+            (setting, (0..setting.binding.extended.div_ceil(32) as usize).map(word).collect(), only)
+        });
         Self {
             harness,
             plan,
@@ -226,6 +243,7 @@ impl<'h> Screen<'h> {
             generator: generator(harness),
             consultation: harness.contract.oracle.consult(harness.shape.simd),
             paths: Paths::default(),
+            settings: settings.collect(),
         }
     }
 
@@ -280,17 +298,8 @@ impl<'h> Screen<'h> {
             write(&mut state, &input.binding.pieces, words, &Value::ONES);
         }
         let on = state.exec_flags();
-        for setting in harness.program.all_settings().filter(|setting| !setting.binding.is_exec()) {
-            let word = |index| {
-                if setting.step == 0 {
-                    Value::Const(constant_words(setting.in_lane(0)).nth(index).unwrap_or(0))
-                } else {
-                    shape.by_lane(|lane| constant_words(setting.in_lane(lane)).nth(index).unwrap_or(0))
-                }
-            };
-            let words: Vec<Value> = (0..setting.binding.extended.div_ceil(32) as usize).map(word).collect();
-            let one = setting.binding.place.lane.map(|only| shape.by_lane(|lane| u32::from(lane == usize::from(only))));
-            write(&mut state, &setting.binding.pieces, &words, one.as_ref().unwrap_or(&on));
+        for (setting, words, only) in &self.settings {
+            write(&mut state, &setting.binding.pieces, words, only.as_ref().unwrap_or(&on));
         }
         if let Some(mode) = cases.mode {
             state.set_cell(Cell::Scalar(scalar::MODE), Value::Const(mode), u32::MAX);
@@ -312,6 +321,7 @@ impl<'h> Screen<'h> {
 
     pub fn run(&mut self, number: u64) -> (Cases, Screened) {
         let (harness, shape, lanes) = (self.harness, self.harness.shape, self.harness.lanes);
+        let work_before = batch::work();
         let mut cases = self.generate(number);
         let mut start = self.start(&mut cases);
         let on = start.exec_flags();
@@ -349,11 +359,11 @@ impl<'h> Screen<'h> {
         let mut untouched = None;
         let end = finished.ended.as_mut().unwrap_or_else(|| untouched.insert(start.clone()));
         compare(harness, outcome, &mut start, end, &on, &mut tally);
-        if !ended.is(&Value::ONES) {
+        if shape.any(&shape.is_zero(&ended), &Value::ONES) {
             tally.suspect(&shape.is_zero(&ended));
         }
         let mut screened = count(harness, outcome, &tally, &by_case(shape, &on, lanes));
-        screened.work = finished.work;
+        screened.work = batch::work() - work_before + DISPATCH_WORK * finished.dispatched;
         if let Some(end) = finished.ended.as_ref().filter(|_| harness.program.model.is_some()) {
             screened.witnesses = self.paths.witnesses(end, outcome, lanes);
         }
@@ -438,19 +448,20 @@ fn count(harness: &Harness, outcome: &Outcome, tally: &Tally, on: &Column) -> Sc
     let valid = if let Order::Sweep(_) = harness.order { BATCH } else { valid };
     let (compared, wrong, on, skipped) =
         (tally.compared.words(), tally.wrong.words(), on.words(), &outcome.skipped[..]);
+    let always_on = u32::from(lanes == 1);
     let totals = |cases: std::ops::Range<usize>| {
         let (compared, wrong, on, skipped) =
             (&compared[cases.clone()], &wrong[cases.clone()], &on[cases.clone()], &skipped[cases]);
         harness.shape.simd.vectorize(
             #[inline(always)]
-            || {
+            move || {
                 let (mut counted, mut left_out, mut any_wrong) = (0u32, 0u32, 0u32);
-                for case in 0..compared.len() {
-                    let is_on = (on[case] != 0) | (lanes == 1);
-                    let is_live = is_on & (skipped[case] == 0);
-                    counted += u32::from(is_live & (compared[case] != 0));
-                    left_out += u32::from(is_on & (skipped[case] != 0));
-                    any_wrong |= if is_live { wrong[case] } else { 0 };
+                for (((compared, wrong), on), skipped) in compared.iter().zip(wrong).zip(on).zip(skipped) {
+                    let is_on = u32::from(*on != 0) | always_on;
+                    let is_live = is_on & u32::from(*skipped == 0);
+                    counted = counted.wrapping_add(is_live & u32::from(*compared != 0));
+                    left_out = left_out.wrapping_add(is_on ^ is_live);
+                    any_wrong |= wrong & is_live.wrapping_neg();
                 }
                 (u64::from(counted), u64::from(left_out), any_wrong != 0)
             },

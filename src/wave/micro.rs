@@ -30,6 +30,7 @@ pub(crate) mod vector {
     pub const TEMPORARY: u16 = 2;
     pub const VGPR: u16 = 32;
     pub const AGPR: u16 = VGPR + 256;
+    pub const COUNT: usize = AGPR as usize + 256;
 
     pub fn lanes_below(slot: u16, lane: usize) -> u32 {
         (((1u64 << lane) - 1) >> (32 * slot)) as u32

@@ -82,23 +82,22 @@ impl Wave {
             read_junk: false,
             store_log: None,
         };
-        for (slot, value) in Self::starting_scalars(code) {
-            wave.set_cell(Cell::Scalar(slot), 0, value, u32::MAX);
+        for slot in scalar::EXEC..scalar::TEMPORARY {
+            if let Some(value) = Self::starting_scalar(code.target, slot) {
+                wave.set_cell(Cell::Scalar(slot), 0, value, u32::MAX);
+            }
         }
         wave
     }
 
-    /// The scalar slots that are never junk.
-    pub fn starting_scalars(code: &Code) -> [(u8, u32); 5] {
-        let exec = code.target.all_lanes();
-        let mode = HwregBank(code.target).default_mode();
-        [
-            (scalar::EXEC, exec as u32),
-            (scalar::EXEC + 1, (exec >> 32) as u32),
-            (scalar::MODE, mode),
-            (scalar::EXCEPTIONS, 0),
-            (scalar::PRIORITY, 0),
-        ]
+    /// What a scalar slot starts with, unless that is junk.
+    pub fn starting_scalar(target: Target, slot: u8) -> Option<u32> {
+        match slot {
+            _ if slot & !1 == scalar::EXEC => Some((target.all_lanes() >> (32 * (slot & 1))) as u32),
+            scalar::MODE => Some(HwregBank(target).default_mode()),
+            scalar::EXCEPTIONS | scalar::PRIORITY => Some(0),
+            _ => None,
+        }
     }
 
     /// The active lanes.
