@@ -1,6 +1,8 @@
 //! Tests against LLVM 22 and its public test files. They fail, never skip, without them.
 
 mod corpus;
+mod examples;
+mod fuzzing;
 mod hazards;
 mod mc;
 mod mc_listings;
