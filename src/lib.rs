@@ -1,4 +1,17 @@
-//! A cycle-level emulator of the AMD GCN/RDNA scalar unit.
+//! A cycle-level emulator and fuzzer for compiled AMD GCN and RDNA code.
+//!
+//! A [`Program`] is code with its starting values and expectations. Running it gives an
+//! [`Outcome`]; a [`Fuzz`] searches for an input on which it is wrong; [`Ir`] makes LLVM IR
+//! its specification.
+//!
+//! ```
+//! use gcn_emu::{Fuzz, Program};
+//!
+//! let program = Program::from_asm("s_abs_i32 s2, s4", "gfx1010")?.expect("s2", "abs(s4)")?;
+//! program.clone().set("s4", -42)?.run()?.assert_pass();
+//! Fuzz::new(program).cases(100_000).assert_pass();
+//! # Ok::<(), gcn_emu::Error>(())
+//! ```
 
 mod batch;
 mod error;
@@ -24,3 +37,9 @@ pub use program::{
 pub use simd::SimdLevel;
 pub use target::{Features, Generation, Target, WaveSize};
 pub use wave::Place;
+
+/// The Rust in the manual is tested too.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;
