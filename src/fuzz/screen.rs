@@ -272,8 +272,9 @@ impl<'h> Screen<'h> {
             );
         });
         let mut exec = [harness.start_exec as u32, (harness.start_exec >> 32) as u32].map(Value::Const);
-        if harness.exec != Exec::Fixed && number % 4 == 1 {
-            let masks: Vec<u64> = (0..shape.waves).map(|_| partial_exec(harness, &mut dice)).collect();
+        let alone = harness.contract.effects.as_ref().is_some_and(|effects| effects.lanes_race) && number % 2 == 0;
+        if harness.exec != Exec::Fixed && (number % 4 == 1 || alone) {
+            let masks: Vec<u64> = (0..shape.waves).map(|_| partial_exec(harness, alone, &mut dice)).collect();
             exec = [0, 32].map(|shift| {
                 Value::Waves(Column::from_words(&masks.iter().map(|mask| (mask >> shift) as u32).collect::<Vec<_>>()))
             });
@@ -371,9 +372,10 @@ impl<'h> Screen<'h> {
     }
 }
 
-fn partial_exec(harness: &Harness, dice: &mut Dice) -> u64 {
+fn partial_exec(harness: &Harness, alone: bool, dice: &mut Dice) -> u64 {
     let last = dice.below(harness.start_exec.count_ones().max(1) as usize);
     let mask = match if harness.exec == Exec::Prefix { 0 } else { dice.below(5) } {
+        _ if alone => 1 << last,
         0 => u64::MAX >> (63 - last),
         1 => 1 << last,
         2 => u64::MAX << last,

@@ -61,6 +61,8 @@ pub(crate) struct Effects {
     pub buffers: Vec<(String, u64)>,
     /// Whether the lanes that are on are always the first few, as when a kernel starts.
     pub is_kernel: bool,
+    /// Whether lanes store different values to one address, so that only a lone lane's can be compared.
+    pub lanes_race: bool,
     /// Whether it may start with any MODE.
     pub any_mode: bool,
 }
@@ -151,6 +153,12 @@ impl Contract {
                 words.fill(start.cell(Cell::Global(address), 0));
             },
         })
+    }
+
+    /// Whether lanes store different values to one address in a run from `start`.
+    pub fn has_race(&self, start: &Wave) -> bool {
+        let Some(reference) = self.oracle.reference().filter(|_| self.has_lanes()) else { return false };
+        self.with_batch(start, &RefCell::default(), |batch| reference.evaluator(SimdLevel::default()).finds_race(batch))
     }
 
     /// What must hold at the end of a run from `start` that stored to the dwords `stored`.

@@ -85,7 +85,8 @@ impl Access {
             Addressing::Flat => Address::Global(sum(&[v1 << 32 | v0, offset])),
             Addressing::Scratch => Address::Private(sum(&[low, v0, offset]) as u32),
             Addressing::Buffer(mode) if mode.contains(BufferMode::ADDR64) => {
-                Address::Global(sum(&[base, soffset, v1 << 32 | v0, offset]))
+                // llc puts negative offsets in the base, so the sum must wrap at its width.
+                Address::Global(sum(&[base, soffset, v1 << 32 | v0, offset]) & 0xffff_ffff_ffff)
             }
             Addressing::Buffer(mode) => {
                 let indexed = mode.contains(BufferMode::IDXEN);

@@ -191,11 +191,6 @@ impl Wave {
         }
     }
 
-    /// Where an access would land now, in lane 0.
-    pub fn first_address(&self, access: &Access) -> Address {
-        access.locate(access.parts.map(|part| self.scalar(part)), self.target)
-    }
-
     fn access(&mut self, access: &Access) -> Flow {
         let active = if access.is_scalar() { 1 } else { self.exec() };
         let parts = access.parts.map(|part| self.lanes(part, active));

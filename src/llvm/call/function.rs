@@ -2,7 +2,7 @@
 
 use super::registers::Bank;
 use super::{Call, Convention, Layout, Variant};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::isa::Sgpr;
 use crate::program::{STACK_POINTER, Setting};
 use crate::reference::Needs;
@@ -37,6 +37,9 @@ impl Call<'_> {
         let slots = (0..STACK_SLOTS).map(|slot| Storage::Stack { address: stack + 4 * slot, bits: 32 });
         let mut vgprs = Bank::new(Bank::vgprs(0..if is_ordinary { WORKITEM_IDS } else { VGPRS }).chain(slots));
         for param in &self.signature.params {
+            if !is_ordinary && self.leaves("", param, variant)?.iter().any(|leaf| leaf.ty.bits() == 1) {
+                return Err(Error::unsupported("where `amdgpu_gfx` passes an `i1` depends on the LLVM release"));
+            }
             let bank = sgprs.as_mut().filter(|_| param.inreg).unwrap_or(&mut vgprs);
             self.add_param(layout, variant, param, Some(bank))?;
         }

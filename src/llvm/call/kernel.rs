@@ -5,7 +5,7 @@ use super::{Call, Layout};
 use crate::error::{Error, Result};
 use crate::program::{Binding, KERNARG, Setting, stack_descriptor, workitem_settings};
 use crate::reference::Param;
-use crate::wave::address::{Address, Addressing};
+use crate::wave::address::Addressing;
 use crate::wave::micro::Micro;
 use crate::wave::{Cell, Junk, Storage, Wave};
 
@@ -13,6 +13,11 @@ use crate::wave::{Cell, Junk, Storage, Wave};
 const LEGACY_HEADER: u64 = 36;
 /// The first SGPR that is never a user SGPR.
 const USER_SGPRS: u8 = 16;
+
+fn loads_by_pointer(step: &Micro) -> bool {
+    let Micro::Memory(access) = step else { return false };
+    !access.store && matches!(access.addressing, Addressing::Scalar | Addressing::Global | Addressing::Flat)
+}
 
 impl Call<'_> {
     pub(super) fn lay_out_kernel(&self, layout: &mut Layout) -> Result<()> {
@@ -54,7 +59,8 @@ impl Call<'_> {
                 let (at, bits) = (index * ty.bits(), ty.bits());
                 let extended = if at + bits == member.bits() { (at + bits).next_multiple_of(8) - at } else { bits };
                 let width = (at % 8 + extended).next_power_of_two().max(8);
-                if width > 256 {
+                // llc does not always pack elements of odd widths.
+                if width > 256 || ty != member && bits > 1 && bits % 8 != 0 {
                     return Err(Error::unsupported(format!("a kernel argument of type `{member}` is not modelled")));
                 }
                 let place = Storage::Memory { address: address + u64::from(at / 8), bits: width }.into();
@@ -68,25 +74,21 @@ impl Call<'_> {
     /// The SGPR pair that holds the arguments' address, which differs between LLVM releases.
     /// Each pair is given an address of its own, and a run shows which of them is read from.
     fn kernarg_register(&self) -> Result<Option<u8>> {
-        const MARK: u64 = 0x5a00;
+        const MARK: u32 = 0x5a5a_5a00;
         const STEPS: usize = 4096;
         let code = &self.image.code;
         let mut wave = Wave::new(code, self.entry, Junk(1));
         for first in (0..USER_SGPRS).step_by(2) {
-            Setting::new(Storage::Scalars { first, count: 2 }, self.target, (MARK + u64::from(first)) << 32)
+            Setting::new(Storage::Scalars { first, count: 2 }, self.target, u64::from(MARK + u32::from(first)) << 32)
                 .apply(&mut wave);
         }
         let mut found = Vec::new();
         for _ in 0..STEPS {
-            for step in code.steps(wave.pc) {
-                if let Micro::Memory(access) = step
-                    && !access.store
-                    && matches!(access.addressing, Addressing::Scalar | Addressing::Global | Addressing::Flat)
-                    && let Address::Global(address) = wave.first_address(access)
-                    && (MARK..MARK + u64::from(USER_SGPRS)).contains(&(address >> 32))
-                {
-                    found.push(((address >> 32) - MARK) as u8);
-                }
+            let steps = code.steps(wave.pc);
+            for step in steps.iter().filter(|_| steps.iter().any(loads_by_pointer)) {
+                let mark =
+                    |cell| u8::try_from(wave.cell(cell, 0).wrapping_sub(MARK)).ok().filter(|&first| first < USER_SGPRS);
+                step.visit_words(|word| found.extend(word.cell().and_then(mark)), |_| {});
             }
             if wave.run(code, 1, &mut ()).is_some() {
                 break;

@@ -167,6 +167,7 @@ impl Call<'_> {
             preserved: self.preserved(),
             buffers: layout.buffers.iter().map(|(pointer, address)| (pointer.label(), *address)).collect(),
             is_kernel: self.convention == Convention::Kernel,
+            lanes_race: self.needs.contains(Needs::MEMORY) && contract.has_race(&program.starting_wave(program.junk)),
             any_mode: self.takes_any_mode(),
         });
         Ok(())

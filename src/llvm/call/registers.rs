@@ -25,7 +25,12 @@ impl Leaf {
     pub fn bind(&self, place: Place, param: &Param, target: Target) -> Binding {
         let bits = self.ty.bits();
         let extends = (param.signext || param.zeroext) && matches!(param.ty, Type::Int(_));
-        let extended = if extends { bits.next_multiple_of(32) } else { bits };
+        let extended = match place.storage {
+            _ if extends => bits.next_multiple_of(32),
+            // In memory, an `i1` is a byte of 0 or 1.
+            Storage::Stack { .. } if bits == 1 => 8,
+            _ => bits,
+        };
         Binding::part(place, target, 16 * u32::from(self.shares), [bits, extended], param.signext)
             .named(self.name.clone())
     }

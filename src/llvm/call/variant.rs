@@ -16,7 +16,7 @@ use crate::target::Generation;
 use crate::wave::Cell;
 use crate::wave::micro::vector;
 
-const TRIALS: u32 = 6;
+const TRIALS: u32 = 8;
 const TRIAL_STEPS: u64 = 20_000;
 
 #[derive(Clone, Copy)]
@@ -101,21 +101,30 @@ impl Call<'_> {
             Cell::Vector(slot) => slot >= vector::VGPR,
             _ => false,
         };
-        let odd = self.usage.live_in.symmetric_difference(&used);
+        let is_result =
+            |cell: &Cell| layout.results.iter().flat_map(|result| &result.pieces).any(|piece| piece.cell == *cell);
+        // An argument that stays in place as a result need not be read.
+        let unread = used.difference(&self.usage.live_in).filter(|cell| !is_result(cell));
+        let odd = self.usage.live_in.difference(&used).chain(unread);
         let odd: Vec<_> = odd.filter(|cell| may_hold_argument(cell) && !provided.contains(cell)).collect();
         let stray_sgprs = odd.iter().filter(|cell| !cell.has_lanes() && !used.contains(cell)).count();
         Doubt { failed_trials, stray_sgprs, odd_registers: odd.len() }
     }
 }
 
-/// On how many of a few inputs the code is wrong. Half are small, which keeps shifts and indices defined.
+/// On how many of a few inputs the code is wrong. Some are small, which keeps shifts and indices defined.
 fn failed_trials(program: &Program, contract: &Contract) -> usize {
     let is_free = |argument: &_| program.settings.iter().all(|setting| setting.binding != *argument);
     let fails = |&trial: &u32| {
         let mut program = program.clone().junk(trial).max_steps(TRIAL_STEPS).timing(None);
         for (index, argument) in (0..).zip(&contract.arguments).filter(|(_, argument)| is_free(argument)) {
             let noise = U256::from(3).wrapping_pow(U256::from(200 + trial + TRIALS * index));
-            let value = if trial % 2 == 0 { noise % U256::from(13) + U256::ONE } else { noise };
+            let value = match trial {
+                1 => U256::ZERO,
+                2 => U256::MAX,
+                3..=5 => noise % U256::from(13) + U256::ONE,
+                _ => noise,
+            };
             program.settings.push(Setting::of(argument.clone(), value & low_bits(argument.bits)));
         }
         let attempt = Attempt::run(&program, Some(contract), Reciprocal::Hardware);

@@ -85,6 +85,12 @@ impl<'r> Evaluator<'r> {
         self.probe.take().unwrap_or_default().loads
     }
 
+    /// Runs the batch, and says whether its lanes left a byte undefined by all storing to it.
+    pub(crate) fn finds_race(&mut self, batch: &Batch<'_>) -> bool {
+        self.run(batch);
+        self.memory.has_race(&self.outcome.stores)
+    }
+
     fn start(&mut self, batch: &Batch<'_>) {
         let count = batch.waves * batch.lanes;
         assert!(count <= MAX_ELEMENTS, "a batch has at most {MAX_ELEMENTS} elements");

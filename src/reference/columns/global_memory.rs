@@ -154,6 +154,15 @@ impl GlobalMemory {
         stores.sort_unstable_by_key(|&(address, _)| address);
     }
 
+    /// Whether several lanes stored to a byte that `stores`, the latest report, leaves undefined.
+    pub(super) fn has_race(&self, stores: &[(u64, Word)]) -> bool {
+        stores.iter().any(|(address, word)| {
+            let waves = self.dwords[self.numbers[address]].writers.iter().zip(&word.defined);
+            let mut bytes = waves.flat_map(|(writers, defined)| writers.iter().zip(defined.to_le_bytes()));
+            bytes.any(|(writers, defined)| writers.count_ones() > 1 && defined == 0)
+        })
+    }
+
     pub(super) fn is_written(&self, address: u64) -> bool {
         self.numbers.contains_key(&(address & !3))
     }

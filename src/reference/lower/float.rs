@@ -151,12 +151,18 @@ impl<'g> Lowering<'g> {
         let (a, b) = (operands[0], operands[1 % operands.len()]);
         let sign = a.value.sign_bit();
         let negated = |x: Scalar<'g>| Scalar { value: x.value ^ sign, ..x };
+        let one = a.value.like(format.infinity() >> 1 & format.infinity());
+        let is_one = |x: &Scalar<'g>| magnitude(x.value).differs(one).is_never_set();
         let result = match op {
             FloatOp::Neg => return negated(a),
             FloatOp::Abs => return a.rearrange(magnitude),
             FloatOp::CopySign => {
                 let join = |size, signed| magnitude(size) | (signed & sign);
                 return Scalar::after(operands, join(a.value, b.value)).undefined_in(join(a.undefined, b.undefined));
+            }
+            // LLVM also contracts `(x + 1) * y`.
+            FloatOp::Add | FloatOp::Sub if flags.contains(Flags::CONTRACT) && operands.iter().any(is_one) => {
+                self.computed_from(format, operands, a.value).undefined_in(a.value.ones())
             }
             FloatOp::Add => self.calculate(FloatKernel::Add, format, operands),
             FloatOp::Sub => self.calculate(FloatKernel::Add, format, &[a, negated(b)]),

@@ -8,8 +8,6 @@ use super::scalar::{Scalar, regroup};
 use super::values::float_format;
 use super::{Leaves, Lowering};
 use crate::error::{Error, Result};
-use crate::reference::Needs;
-use crate::reference::columns::{Column, Op};
 use crate::reference::operation::Sign::{self, Signed, Unsigned};
 use crate::reference::operation::{Arithmetic, Cast, Elementwise, Flags, INSTRUCTIONS, INTRINSICS, IntegerOp, find};
 use crate::reference::syntax::{Opcode, Operation, Value};
@@ -43,11 +41,11 @@ fn base_name(mut name: &str) -> &str {
 }
 
 /// `s` or `u`, as a name starts.
-fn sign_of(name: &str) -> Sign {
+pub(super) fn sign_of(name: &str) -> Sign {
     if name.starts_with('u') { Unsigned } else { Signed }
 }
 
-fn literal(call: &Operation, index: usize) -> Result<u64> {
+pub(super) fn literal(call: &Operation, index: usize) -> Result<u64> {
     call.operands[index].literal().ok_or_else(|| Error::input(format!("operand {} must be a literal", index + 1)))
 }
 
@@ -58,15 +56,6 @@ fn with_overflow<'g>(op: Arithmetic, sign: Sign, args: &[Leaves<'g>]) -> Leaves<
     };
     let (results, flags): (Vec<_>, Vec<_>) = args[0].iter().zip(&args[1]).map(element).unzip();
     [results, flags].concat()
-}
-
-/// The hardware's shift amounts wrap, but differently in its scalar and vector forms.
-fn bit_field<'g>(sign: Sign, operands: &[Scalar<'g>]) -> Scalar<'g> {
-    let [source, offset, width] = [0, 1, 2].map(|index| operands[index].value);
-    let spare = source.like(source.bits) - width;
-    let field = source.shift_right(sign, offset).shift_left(spare).shift_right(sign, spare);
-    Scalar::mixing(operands, width.any().select(field, field.zero()))
-        .undefined_if(!(offset | width).below(offset.like(source.bits)))
 }
 
 impl<'g> Lowering<'g> {
@@ -199,105 +188,5 @@ impl<'g> Lowering<'g> {
             _ => return Ok(None),
         }
         Ok(Some(()))
-    }
-
-    fn amdgcn_intrinsic(
-        &mut self,
-        name: &str,
-        call: &Operation,
-        types: &[&Type],
-        args: &[Leaves<'g>],
-    ) -> Result<Option<Leaves<'g>>> {
-        let (graph, operands) = (self.graph, args.concat());
-        let value = |index: usize| operands[index].value;
-        let mixing = |value| Scalar::mixing(&operands, value);
-        let leaf = match (name, types, &call.ty) {
-            ("readfirstlane", [ty], result) if *ty == result => {
-                return Ok(Some(operands.iter().map(|&leaf| self.first_lane(leaf.exposed())).collect()));
-            }
-            ("s.setreg", [Int(32), Int(32)], Void) => {
-                return self.setreg(literal(call, 0)?, operands[1]).map(|()| Some(Vec::new()));
-            }
-            ("s.getreg", [Int(32)], Int(32)) => self.getreg(literal(call, 0)?)?,
-            ("workitem.id.x" | "workitem.id.y" | "workitem.id.z", [], Int(32)) => {
-                self.needs |= Needs::WORKITEM_ID;
-                if name.ends_with('x') { self.lane() } else { graph.zero(32) }.into()
-            }
-            ("workgroup.id.x" | "workgroup.id.y" | "workgroup.id.z", [], Int(32)) => {
-                self.needs |= Needs::WORKGROUP_ID;
-                graph.zero(32).into()
-            }
-            ("wavefrontsize", [], Int(32)) => graph.constant(32, self.target.lanes() as u32).into(),
-            ("mbcnt.lo" | "mbcnt.hi", [Int(32), Int(32)], Int(32)) => {
-                let lower_lanes = !graph.ones(64).shift_left(self.lane().resize(64));
-                let half = lower_lanes.field(if name == "mbcnt.lo" { 0 } else { 32 }, 32);
-                mixing((value(0) & half).count_ones() + value(1))
-            }
-            ("ballot", [Int(1)], Int(bits @ (32 | 64))) if *bits as usize >= self.target.lanes() => {
-                self.needs |= Needs::LANES;
-                let votes = Scalar::from(self.ballot(value(0))).undefined_in(self.ballot(operands[0].undefined));
-                votes.poison_if(self.ballot(operands[0].poison).any()).rearrange(|column| column.resize(*bits))
-            }
-            ("ubfe" | "sbfe", [Int(32), Int(32), Int(32)], Int(32)) => {
-                self.note_narrow_use(value(1));
-                self.note_narrow_use(value(2));
-                bit_field(sign_of(name), &operands)
-            }
-            ("mul.u24" | "mul.i24" | "mulhi.u24" | "mulhi.i24", [Int(32), Int(32)], Int(bits @ (32 | 64))) => {
-                let factor = |index| value(index).resize(24).extend(sign_of(&name[name.len() - 3..]), 64);
-                mixing((factor(0) * factor(1)).field(if name.starts_with("mulhi") { 32 } else { 0 }, *bits))
-            }
-            ("s.quadmask" | "s.wqm", [ty @ Int(bits @ (32 | 64))], result) if *ty == result => {
-                let (spacing, width) = if name == "s.wqm" { (4, 4) } else { (1, 1) };
-                let quad = |index| value(0).field(4 * index, 4).any().spread(width).place(spacing * index, *bits);
-                self.uniformly(operands[0], (0..bits / 4).map(quad).fold(value(0).zero(), |all, quad| all | quad))
-            }
-            ("s.bitreplicate", [Int(32)], Int(64)) => {
-                let pair = |index| value(0).field(index, 1).spread(2).place(2 * index, 64);
-                self.uniformly(operands[0], (0..32).map(pair).fold(graph.zero(64), |all, pair| all | pair))
-            }
-            _ => return Ok(None),
-        };
-        Ok(Some(vec![leaf]))
-    }
-
-    fn lane(&mut self) -> Column<'g> {
-        self.needs |= Needs::LANES;
-        self.graph.node(Op::Lane, 32, &[])
-    }
-
-    /// The elements that run here, once the waves that a skipped lane would have affected are skipped too.
-    fn running_together(&self) -> Column<'g> {
-        self.graph.effect(Op::SkipWaves, &[]);
-        self.running()
-    }
-
-    /// A bit for each lane that runs here and meets `condition`.
-    pub(super) fn ballot(&self, condition: Column<'g>) -> Column<'g> {
-        if condition.is_never_set() {
-            return self.graph.zero(64);
-        }
-        self.graph.node(Op::Ballot, 64, &[self.running_together() & condition])
-    }
-
-    /// The value in the first lane that runs here.
-    pub(super) fn first_lane(&self, leaf: Scalar<'g>) -> Scalar<'g> {
-        let running = self.running_together();
-        leaf.map(|column| {
-            let word = |start: u32| {
-                let bits = (column.bits - start).min(32);
-                self.graph.node(Op::FirstLane, bits, &[running, column.field(start, bits)]).place(start, column.bits)
-            };
-            match column.as_constant() {
-                Some(_) => column,
-                None => (0..column.bits).step_by(32).map(word).fold(column.zero(), |all, word| all | word),
-            }
-        })
-    }
-
-    /// `value`, which is defined only if all lanes agree on `operand`.
-    fn uniformly(&self, operand: Scalar<'g>, value: Column<'g>) -> Scalar<'g> {
-        let disagrees = operand.value.differs(self.first_lane(operand).value) | operand.is_unusable();
-        Scalar::after(&[operand], value).undefined_if(self.ballot(disagrees).any())
     }
 }

@@ -1,6 +1,7 @@
 //! Lowering a function to a program of columns: calls are inlined, vectors become scalars, and
 //! poison, undef and undefined behaviour become columns of their own.
 
+mod amdgcn;
 mod cfg;
 mod float;
 mod flow;
