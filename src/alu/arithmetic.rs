@@ -81,7 +81,10 @@ inlined! {
     pub fn mul<T: WrappingMul>(a: T, b: T) -> T { a.wrapping_mul(&b) }
     pub fn mul_hi<T: Narrow>(a: T, b: T) -> T { T::wrap(product(a, b) >> 32) }
     pub fn mul_hi_24<T: Narrow>(a: T, b: T) -> T { mul_hi(low_24(a), low_24(b)) }
-    pub fn mad_24<T: Narrow, const SATURATE: bool>(a: T, b: T, c: T) -> T { mad::<T, T, SATURATE>(low_24(a), low_24(b), c) }
+
+    pub fn mad_24<T: Narrow, const SATURATE: bool>(a: T, b: T, c: T) -> T {
+        mad::<T, T, SATURATE>(low_24(a), low_24(b), c)
+    }
 
     pub fn mad<T: Narrow, Sum: Narrow, const SATURATE: bool>(a: T, b: T, c: Sum) -> Sum {
         Sum::fit::<SATURATE>(product(a, b) + c.as_())

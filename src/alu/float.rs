@@ -38,7 +38,8 @@ inlined! {
         }
         if env.uses_host::<F>() {
             let result = host(values);
-            return if result.is_nan() { nan.quieted() } else { F::new(result.to_bits()).flushed_if(!env.keeps_outputs::<F>()) };
+            let number = F::new(result.to_bits()).flushed_if(!env.keeps_outputs::<F>());
+            return if result.is_nan() { nan.quieted() } else { number };
         }
         let result = exact(values.map(f64::from));
         env.raise_if(result.is_nan() && !any_nan, Exceptions::INVALID);
@@ -60,6 +61,9 @@ inlined! {
 
     pub fn fma<F: Format>(env: &mut FloatEnv, a: F, b: F, c: F) -> F {
         let down = env.rounds_down::<F>();
+        // Zero times infinity is invalid even beside a NaN addend.
+        let (x, y) = (env.input(a).magnitude(), env.input(b).magnitude());
+        let c = if c.is_nan() & (x.min(y) == 0) & (x.max(y) == F::INFINITY) { F::new(0) } else { c };
         operate(env, [a, b, c], |[a, b, c]| a.mul_add(b, c), |[a, b, c]| sum_to_odd(a * b, c, down))
     }
 
@@ -84,12 +88,12 @@ inlined! {
         operate(env, [a], |[a]| a.round_ties_even(), |[a]| a.round_ties_even())
     }
 
-    /// The lesser or greater of two numbers, with -0 below +0.
+    /// The lesser or greater of two numbers, with -0 below +0. Only the input denormal mode counts.
     fn extreme<F: Format>(env: &mut FloatEnv, a: F, b: F, lesser: bool) -> F {
-        let (seen_a, seen_b) = (env.input(a), env.input(b));
-        let first = (seen_a.value().total_cmp(&seen_b.value()).is_lt() == lesser) & !a.is_nan() | b.is_nan();
-        let flush = env.min_max_flush & !(env.keeps_inputs::<F>() & env.keeps_outputs::<F>());
-        (if first { a } else { b }).flushed_if(flush)
+        let seen = (env.input(a), env.input(b));
+        let (a, b) = if env.min_max_flush { seen } else { (a, b) };
+        let first = (a.value().total_cmp(&b.value()).is_lt() == lesser) & !a.is_nan() | b.is_nan();
+        if first { a } else { b }
     }
 
     /// A NaN loses to a number, unless it signals in IEEE mode.
@@ -118,7 +122,8 @@ inlined! {
 
     /// Bits of `classes`: signalling and quiet NaN, then -inf up to +inf through normal, denormal and zero.
     pub fn class<F: Format>(a: F, classes: u32) -> bool {
-        let size = u32::from(a.magnitude() > 0) + u32::from(a.magnitude() >= F::MIN_NORMAL) + u32::from(a.magnitude() >= F::INFINITY);
+        let reaches = |least: u32| u32::from(a.magnitude() >= least);
+        let size = reaches(1) + reaches(F::MIN_NORMAL) + reaches(F::INFINITY);
         let number = if a.is_negative() { 5 - size } else { 6 + size };
         classes >> (if a.is_nan() { u32::from(!a.is_signalling()) } else { number }) & 1 != 0
     }
@@ -128,15 +133,13 @@ inlined! {
         if !a.is_nan() { number } else if env.mode.contains(Mode::DX10_CLAMP) { F::new(0) } else { a }
     }
 
-    /// Unless `always`, it is ignored in IEEE mode and when denormals are kept. It flushes its
-    /// result, and hides underflow and inexact.
+    /// Unless `always`, it is ignored in IEEE mode and when denormals are kept. It flushes its result.
     pub fn output_multiply<F: Format>(env: &mut FloatEnv, a: F, omod: u32, always: bool) -> F {
         if !always & (env.mode.contains(Mode::IEEE) | env.keeps_outputs::<F>()) {
             return a;
         }
         let factor = if omod == 3 { F::ONE - F::MIN_NORMAL } else { F::ONE + (omod & 3) * F::MIN_NORMAL };
         let scaled = mul(env, a, F::new(factor));
-        env.raised -= Exceptions::UNDERFLOW | Exceptions::INEXACT;
         if scaled.magnitude() < F::MIN_NORMAL { F::new(0) } else { scaled }
     }
 
@@ -183,13 +186,21 @@ inlined! {
         let value = env.input(a).value();
         let payload = value.to_bits() >> (23 - To::FRACTION_BITS) & (To::MIN_NORMAL - 1);
         let nan = To::new(if a.is_negative() { To::SIGN } else { 0 } | To::INFINITY | payload).quieted();
-        if a.is_nan() { nan } else if env.uses_host::<To>() { To::new(value.to_bits()) } else { env.round(value.into()) }
+        if a.is_nan() {
+            nan
+        } else if env.uses_host::<To>() {
+            To::new(value.to_bits())
+        } else {
+            env.round(value.into())
+        }
     }
 
     pub fn from_high_half(env: &mut FloatEnv, a: u32) -> F32 { convert(env, F16::new(a >> 16)) }
 
     pub fn pack_toward_zero(env: &mut FloatEnv, low: F32, high: F32) -> u32 {
-        env.under(env.mode | Mode::ROUND_16, |env| pack(convert::<_, F16>(env, low).bits(), convert::<_, F16>(env, high).bits(), 0))
+        env.under(env.mode | Mode::ROUND_16, |env| {
+            pack(convert::<_, F16>(env, low).bits(), convert::<_, F16>(env, high).bits(), 0)
+        })
     }
 
     pub fn pack_halves(env: &mut FloatEnv, low: F16, high: F16) -> u32 {

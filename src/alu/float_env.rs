@@ -34,14 +34,20 @@ bitflags! {
 
     /// The sticky exception flags, as TRAPSTS and EXCP_FLAG_USER hold them.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    #[allow(missing_docs)]
     pub struct Exceptions: u32 {
+        /// An invalid operation, or a signalling NaN.
         const INVALID = 1;
+        /// A denormal argument that MODE keeps.
         const INPUT_DENORMAL = 1 << 1;
+        /// The reciprocal of zero.
         const DIVIDE_BY_ZERO = 1 << 2;
+        /// A result too large for its format.
         const OVERFLOW = 1 << 3;
+        /// A tiny result that lost bits.
         const UNDERFLOW = 1 << 4;
+        /// A rounded result.
         const INEXACT = 1 << 5;
+        /// `v_rcp_iflag_f32` of zero or a denormal.
         const INTEGER_DIVIDE_BY_ZERO = 1 << 6;
     }
 }

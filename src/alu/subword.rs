@@ -23,7 +23,9 @@ inlined! {
     }
 
     pub fn lerp(a: u32, b: u32, round_up: u32) -> u32 {
-        from_bytes(#[inline(always)] |i| (extract(a, 8 * i, 8) + extract(b, 8 * i, 8) + extract(round_up, 8 * i, 1)) >> 1)
+        from_bytes(#[inline(always)] |i| {
+            (extract(a, 8 * i, 8) + extract(b, 8 * i, 8) + extract(round_up, 8 * i, 1)) >> 1
+        })
     }
 
     pub fn sad<const BITS: u32, const SHIFT: u32, const SATURATE: bool>(a: u32, b: u32, c: u32) -> u32 {

@@ -2,7 +2,7 @@
 
 use super::micro::Word;
 use crate::isa::BufferMode;
-use crate::target::Target;
+use crate::target::{Generation, Target};
 
 /// Where a program's first byte lies.
 pub(crate) const CODE: u64 = 0x7f00_0000_0000;
@@ -19,6 +19,8 @@ pub(crate) const STACK_POINTER: u32 = 0x4_0000;
 
 const ADD_TID: u32 = 1 << 23;
 const SWIZZLE: u32 = 1 << 31;
+/// Where a descriptor's last word chooses its range check, from GFX10 on.
+const OOB_SELECT: u32 = 28;
 
 /// The buffer descriptor of the stack.
 pub(crate) const STACK_DESCRIPTOR: [u32; 4] = [SCRATCH as u32, (SCRATCH >> 32) as u32 | SWIZZLE, u32::MAX, ADD_TID];
@@ -70,11 +72,14 @@ impl Access {
         let (pointer, offset, bytes) = (high << 32 | low, self.offset as u64, u64::from(self.bytes));
         let sum = |terms: &[u64]| terms.iter().fold(0, |sum: u64, &term| sum.wrapping_add(term));
         let (base, stride) = (pointer & 0xffff_ffff_ffff, high >> 16 & 0x3fff);
+        let generation = target.generation();
         // The scalar unit drops the low bits of each part separately.
         let aligned = |part: u64| part & !(bytes - 1);
         match self.addressing {
+            Addressing::Scalar if self.offset + (soffset as i64) < 0 && generation >= Generation::Gfx11 => {
+                Address::Fault("the offsets of a scalar load add up to less than zero")
+            }
             Addressing::Scalar => Address::Global(sum(&[pointer, soffset, offset].map(aligned))),
-            Addressing::ScalarBuffer if self.offset < 0 => Address::Fault("a scalar buffer load has a negative offset"),
             Addressing::ScalarBuffer => match aligned(soffset) + aligned(offset) {
                 at if at + bytes > records * stride.max(1) => Address::OutOfRange,
                 at => Address::Global(aligned(base) + at),
@@ -92,13 +97,26 @@ impl Access {
                 let indexed = mode.contains(BufferMode::IDXEN);
                 let (index, voffset) = if indexed { (v0, v1) } else { (0, v0) };
                 let within = u64::from(sum(&[voffset, offset]) as u32);
+                let swizzle = if generation >= Generation::Gfx11 { SWIZZLE | SWIZZLE >> 1 } else { SWIZZLE };
+                let end = within + bytes;
+                let is_outside = match generation {
+                    Generation::Gfx10 | Generation::Gfx11 | Generation::Gfx12 => match flags >> OOB_SELECT & 3 {
+                        0 => index >= records || end > stride,
+                        1 => index >= records,
+                        2 => records == 0,
+                        _ => soffset + end > records,
+                    },
+                    // GFX8 counts records in bytes even where there is a stride.
+                    _ if generation != Generation::Gfx8 && indexed && stride != 0 => index >= records,
+                    _ => soffset + index * stride + end > records,
+                };
                 if flags & u64::from(ADD_TID) != 0 && base >> 32 == SCRATCH >> 32 && !indexed {
                     // Lanes are interleaved, so a scalar offset counts the bytes of the whole wave.
                     let wave_offset = u64::from(sum(&[base, soffset]) as u32);
                     Address::Private((wave_offset / target.lanes() as u64 + within) as u32)
-                } else if flags & u64::from(ADD_TID) != 0 || high & u64::from(SWIZZLE) != 0 {
+                } else if flags & u64::from(ADD_TID) != 0 || high & u64::from(swizzle) != 0 {
                     Address::Unsupported("a swizzled buffer other than the stack is not modelled")
-                } else if if indexed && stride != 0 { index >= records } else { soffset + within + bytes > records } {
+                } else if is_outside {
                     Address::OutOfRange
                 } else {
                     Address::Global(base + soffset + index * stride + within)

@@ -175,6 +175,8 @@ impl Lowering<'_> {
     fn move_relative(&mut self, dst: Pair, src: Pair, [source, destination, split]: [bool; 3]) {
         let mut offset = |used: bool, at: u32| match (used, split) {
             (false, _) => Word::ZERO,
+            // A pair ignores the low bit of its number.
+            (true, false) if dst[1] != Word::NOWHERE => self.value(Func::AndNot32, &[Word::M0, Word::Const(1)]),
             (true, false) => Word::M0,
             (true, true) => self.field(Word::M0, at, 10, false),
         };

@@ -1,14 +1,13 @@
 //! Vector ALU instructions and their modifiers.
 
 use super::{Lowered, Lowering, NOT_MODELLED, narrow, register};
-use crate::alu::Func;
-use crate::isa::{
-    Action, Arg, Class, Compute, Dual, Encoding, FlagTo, Modifiers, Operand, Part, Select, Type, Unused, Vector,
-};
+use crate::alu::{Exceptions, Func};
+use crate::isa::{Action, Arg, Class, Compute, Dual, Encoding, FlagTo, Modifiers, Part, Select, Type, Unused, Vector};
 use crate::target::Generation;
-use crate::wave::micro::{Micro, Pair, Word, vector};
+use crate::wave::micro::{Micro, Pair, Word, scalar, vector};
 
 const DST_BIT: usize = 3;
+const EXCEPTIONS: Word = Word::Scalar(scalar::EXCEPTIONS);
 
 fn bit(mask: u8, index: usize) -> bool {
     mask >> index & 1 != 0
@@ -205,10 +204,15 @@ impl Lowering<'_> {
         ];
         let masks = masks.into_iter().filter(|mask| mask[0] != Word::NOWHERE);
         let flag = if masks.clone().count() > 0 { self.temporary(true) } else { Word::NOWHERE };
+        let hides_flags = is_float && modifiers.omod != 0 && self.target.generation() == Generation::Gfx12;
+        let flags_before = hides_flags.then(|| self.value(Func::Mov32, &[EXCEPTIONS]));
         self.call(func, &args, [value[0], value[1], flag]);
         if value != dst {
             let result = self.output_modifiers(value[0], row.dst, modifiers);
             self.write_result(instruction, dst[0], result);
+        }
+        if let Some(before) = flags_before {
+            self.insert(EXCEPTIONS, (Exceptions::UNDERFLOW | Exceptions::INEXACT).bits(), before);
         }
         self.steps.extend(masks.map(|dst| Micro::Pack { dst, flag }));
         Ok(())
@@ -237,7 +241,7 @@ impl Lowering<'_> {
             _ => return value,
         };
         if modifiers.omod != 0 {
-            let always = Word::Const((self.target.generation() >= Generation::Gfx11).into());
+            let always = Word::Const((self.target.generation() == Generation::Gfx12).into());
             value = self.value(multiply, &[value, Word::Const(modifiers.omod.into()), always]);
         }
         if modifiers.clamp { self.value(clamp, &[value]) } else { value }
@@ -268,10 +272,9 @@ impl Lowering<'_> {
         let (ty, modifiers) = (instruction.op.row().dst, &instruction.modifiers);
         let wide = ty == Type::PackedF32;
         let raw = self.raw_sources(instruction)?;
-        let op_sel_hi = if instruction.encoding == Encoding::E32 { 7 } else { modifiers.extra };
         let mut results = Word::pair(0);
         for (element, (op_sel, neg)) in
-            [(modifiers.op_sel, modifiers.neg), (op_sel_hi, modifiers.abs)].into_iter().enumerate()
+            [(modifiers.op_sel, modifiers.neg), (modifiers.extra, modifiers.abs)].into_iter().enumerate()
         {
             let src = [0, 1, 2].map(|index| {
                 let upper = bit(op_sel, index);
