@@ -20,6 +20,8 @@ mod float_env;
 mod function;
 mod reciprocal;
 mod subword;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use column::{CHUNK, Chunk, Columns};
 pub use float_env::{Exceptions, Mode};
