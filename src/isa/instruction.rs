@@ -30,6 +30,7 @@ const _: () = assert!(size_of::<Instruction>() <= 32);
 
 impl Instruction {
     /// The size in bytes.
+    #[inline]
     pub fn size(&self, target: Target) -> usize {
         let literal = |sources: &[Operand]| 4 * usize::from(sources.contains(&Operand::Literal));
         match self {

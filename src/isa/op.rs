@@ -19,12 +19,14 @@ impl Op {
     }
 
     /// The mnemonic that `target` knows it by, without a suffix for the encoding.
+    #[inline]
     pub fn name(self, target: Target) -> &'static str {
         let names = &self.row().names;
         names.iter().rfind(|name| !name.alias && name.since <= target.generation()).unwrap_or(&names[0]).text
     }
 
     /// Whether `target` has the instruction.
+    #[inline]
     pub fn exists_on(self, target: Target) -> bool {
         let row = self.row();
         row.opcode(target) != NO && row.processors.contains(target)
@@ -61,6 +63,7 @@ impl Row {
         self.traits.contains(traits)
     }
 
+    #[inline]
     pub(super) fn sources(&self) -> usize {
         self.src.iter().take_while(|&&ty| ty != Type::None).count()
     }

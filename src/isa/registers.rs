@@ -52,9 +52,10 @@ impl Sgpr {
         }
     }
 
+    #[inline]
     fn from_code(code: u8, target: Target) -> Option<Self> {
-        let candidates = [code].into_iter().chain(Self::TTMP.0..Self::COUNT as u8);
-        candidates.map(Self).find(|register| register.code(target) == Some(code))
+        let has_code = |register: &Self| register.code(target) == Some(code);
+        Some(Self(code)).filter(has_code).or_else(|| (Self::TTMP.0..Self::COUNT as u8).map(Self).find(has_code))
     }
 }
 

@@ -136,8 +136,8 @@ fn operands(mut instruction: impl Operands, mut position: u8, target: Target) ->
         if !slot.kinds.contains(kind(operand)) {
             return Err(Fault::Kind(position, slot.kinds));
         }
-        let single_vgpr = matches!((operand, slot.dwords), (Operand::Vgpr(_), 1));
-        if !single_vgpr && let Some(problem) = register_problem(operand, slot.dwords, target) {
+        let on_every_target = matches!((operand, slot.dwords), (Operand::Vgpr(_) | Operand::Sgpr(Sgpr(..102)), 1));
+        if !on_every_target && let Some(problem) = register_problem(operand, slot.dwords, target) {
             return Err(Fault::Operand(position, problem));
         }
         position += 1;

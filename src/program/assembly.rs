@@ -130,6 +130,7 @@ impl Assembly {
         self.target
     }
 
+    #[inline]
     pub(crate) fn push(&mut self, instruction: Instruction, offset: usize, span: Range<usize>) -> Result<()> {
         if self.instructions.len() > MAX_INSTRUCTIONS {
             return Err(Error::input(format!("the code is longer than the limit of {MAX_INSTRUCTIONS} instructions")));
@@ -166,6 +167,10 @@ impl Assembly {
     pub(crate) fn push_bytes(&mut self, bytes: &[u8], mut offset: usize, strict: bool) -> Result<()> {
         let all: Vec<u32> = words_of(bytes).collect();
         let mut words = &all[..];
+        let room = words.len().min(MAX_INSTRUCTIONS) + 1;
+        self.instructions.reserve(room);
+        self.offsets.reserve(room);
+        self.spans.reserve(room);
         while !words.is_empty() {
             let (instruction, count) = match isa::decode(words, self.target) {
                 Ok(decoded) => decoded,
@@ -204,6 +209,7 @@ impl Assembly {
     }
 
     /// Appends the words of instruction `index`.
+    #[inline]
     pub(crate) fn encode(&self, index: usize, words: &mut Vec<u32>) -> Result<()> {
         let span = &self.spans[index];
         if span.is_empty() && !self.bytes.is_empty() {

@@ -1,5 +1,7 @@
 //! ELF files, relocatable or linked.
 
+use std::ops::Range;
+
 use object::read::elf::{ElfFile64, FileHeader, SectionHeader};
 use object::{
     LittleEndian, Object, ObjectKind, ObjectSection, ObjectSymbol, Relocation, RelocationFlags, RelocationTarget,
@@ -7,7 +9,7 @@ use object::{
 };
 use rustc_hash::FxHashMap;
 
-use super::assembly::{Assembly, Origin};
+use super::assembly::{Assembly, Origin, S_NOP, words_of};
 use super::descriptor::Descriptor;
 use super::load::{LoadOptions, WaveSizes};
 use super::relocation::{check_image_size, defined_elsewhere, driver_symbol};
@@ -23,6 +25,8 @@ type Symbol<'a, 'f> = object::read::elf::ElfSymbol64<'a, 'f, LittleEndian>;
 const MACHINES: &str = "600 601 700 701 702 703 704 - 801 802 803 810 900 902 904 906 908 909 90c 1010 1011 1012 1030 \
     1031 1032 1033 602 705 805 1035 1034 90a - 1100 1013 1150 1103 1036 1101 1102 1200 1250 1151 - 942 - 1201 950 - \
     9-generic 10-1-generic 10-3-generic 11-generic 1152 - - 1153 12-generic 1251 - - - - 9-4-generic";
+/// What pads the end of the code, from GFX10 on.
+const S_CODE_END: u32 = 0xbf9f_0000;
 const XNACK_ON: u32 = 0x300;
 /// A kernel whose code follows a 256-byte `amd_kernel_code_t`.
 const STT_AMDGPU_HSA_KERNEL: u8 = 10;
@@ -44,7 +48,7 @@ struct Image<'a, 'f> {
     file: &'f File<'a>,
     bytes: Vec<u8>,
     /// Where each loaded section lies, by its index.
-    sections: FxHashMap<usize, std::ops::Range<usize>>,
+    sections: FxHashMap<usize, Range<usize>>,
     /// The offset of each field that names a symbol of another file, and that symbol.
     external: Vec<(usize, String)>,
 }
@@ -164,9 +168,28 @@ impl<'a, 'f> Image<'a, 'f> {
         labels
     }
 
+    /// The code outside the `named` functions, unless it is their padding. A stripped file has such code.
+    fn unnamed_code(&self, mut named: Vec<Range<usize>>) -> Vec<Range<usize>> {
+        named.sort_by_key(|function| function.start);
+        let mut gaps = Vec::new();
+        for section in self.file.sections().filter(|section| section.kind() == SectionKind::Text) {
+            let Range { mut start, end } = self.sections[&section.index().0];
+            let [first, last] = [start, end].map(|at| named.partition_point(|function| function.start < at));
+            for function in named[first..last].iter().chain([&(end..end)]) {
+                gaps.push(start..function.start & !3);
+                start = start.max(function.end);
+            }
+        }
+        let is_code = |word| named.is_empty() || ![0, S_NOP, S_CODE_END].contains(&word);
+        gaps.retain(|gap| {
+            gap.start % 4 == 0 && self.bytes.get(gap.clone()).is_some_and(|gap| words_of(gap).any(is_code))
+        });
+        gaps
+    }
+
     /// Each function's name and extent, in order, and each kernel's descriptor.
     fn functions(&self) -> Result<(Vec<Function<'a>>, FxHashMap<String, Descriptor>)> {
-        let (mut functions, mut descriptors) = (Vec::new(), FxHashMap::default());
+        let (mut functions, mut named, mut descriptors) = (Vec::new(), Vec::new(), FxHashMap::default());
         let stripped = self.file.symbols().next().is_none();
         for symbol in if stripped { self.file.dynamic_symbols() } else { self.file.symbols() } {
             let (name, kind) = (symbol.name().map_err(damaged)?, symbol.elf_symbol().st_type());
@@ -184,15 +207,11 @@ impl<'a, 'f> Image<'a, 'f> {
             let end = symbol.section_index().map_or(offset, |section| self.sections[&section.0].end);
             let end = if symbol.size() == 0 { end } else { end.min(offset.saturating_add(symbol.size() as usize)) };
             if is_function {
+                named.push(offset..end);
                 functions.push((offset + if has_header { 256 } else { 0 }, end, name));
             }
         }
-        if functions.is_empty() {
-            let text = self.file.sections().filter(|section| section.kind() == SectionKind::Text && section.size() > 0);
-            functions.extend(
-                text.map(|section| &self.sections[&section.index().0]).map(|range| (range.start, range.end, "")),
-            );
-        }
+        functions.extend(self.unnamed_code(named).into_iter().map(|gap| (gap.start, gap.end, "")));
         functions.sort_unstable();
         Ok((functions, descriptors))
     }

@@ -18,6 +18,8 @@ use crate::wave::{Place, lanes_of};
 
 /// The version of the format that is written, and the newest that is read.
 const VERSION: u32 = 1;
+/// How deeply values may nest.
+const MAX_DEPTH: usize = 64;
 
 #[derive(Deserialize, Serialize)]
 enum Code {
@@ -108,7 +110,18 @@ impl<'de> Deserialize<'de> for Text {
 }
 
 fn dialect() -> ron::Options {
-    ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME)
+    ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME).with_recursion_limit(MAX_DEPTH)
+}
+
+fn cause(error: &ron::Error) -> String {
+    match error {
+        ron::Error::ExceededRecursionLimit => format!("the value is nested deeper than the limit of {MAX_DEPTH}"),
+        ron::Error::ExpectedString => "expected text in straight quotes, as in \"s0\"".to_owned(),
+        ron::Error::ExpectedIdentifier => {
+            "expected a field's name, or code as Asm(..), Words(..) or File(..)".to_owned()
+        }
+        other => other.to_string(),
+    }
 }
 
 fn parse(source: &Source) -> Result<Document> {
@@ -123,7 +136,7 @@ fn parse(source: &Source) -> Result<Document> {
         };
         let (start, end) = (offset(error.span.start), offset(error.span.end));
         let start = if error.span.start.line == error.span.end.line { start } else { end };
-        Error::input(error.code.to_string()).at(text, start..end)
+        Error::input(cause(&error.code)).at(text, start..end)
     })
 }
 

@@ -28,10 +28,17 @@ pub enum SourceKind {
 }
 
 #[derive(Debug)]
+enum Body {
+    /// Bytes that are their own text.
+    Plain(String),
+    /// Other bytes, and their text once it is needed.
+    Encoded(Vec<u8>, OnceLock<String>),
+}
+
+#[derive(Debug)]
 struct Contents {
     path: PathBuf,
-    bytes: Vec<u8>,
-    text: OnceLock<String>,
+    body: Body,
     line_starts: OnceLock<Vec<usize>>,
 }
 
@@ -57,6 +64,12 @@ fn without_colours(text: &str) -> String {
     first.into_iter().chain(codes.map(|rest| rest.strip_prefix(['m', 'K']).unwrap_or(rest))).collect()
 }
 
+/// UTF-8, or what a byte-order mark says, without what pasting adds to it.
+fn decode(bytes: &[u8]) -> String {
+    let text: String = encoding_rs::UTF_8.decode(bytes).0.chars().filter_map(plain).collect();
+    without_colours(&if text.contains('\n') { text } else { text.replace('\r', "\n") })
+}
+
 /// Whether the first thing after any comments is the start of a RON program.
 fn opens_ron(mut text: &str) -> bool {
     loop {
@@ -73,12 +86,12 @@ fn opens_ron(mut text: &str) -> bool {
 impl Source {
     /// Contents that are already in memory. Files that they name are looked for beside `name`.
     pub fn new(name: impl Into<PathBuf>, bytes: impl Into<Vec<u8>>) -> Self {
-        Self(Arc::new(Contents {
-            path: name.into(),
-            bytes: bytes.into(),
-            text: OnceLock::new(),
-            line_starts: OnceLock::new(),
-        }))
+        let body = match String::from_utf8(bytes.into()) {
+            Ok(text) if text.is_ascii() && text.contains('\n') && !text.contains('\x1b') => Body::Plain(text),
+            Ok(text) => Body::Encoded(text.into_bytes(), OnceLock::new()),
+            Err(error) => Body::Encoded(error.into_bytes(), OnceLock::new()),
+        };
+        Self(Arc::new(Contents { path: name.into(), body, line_starts: OnceLock::new() }))
     }
 
     /// Reads a file of at most 64 MiB.
@@ -127,21 +140,17 @@ impl Source {
     }
 
     pub(crate) fn bytes(&self) -> &[u8] {
-        &self.0.bytes
+        match &self.0.body {
+            Body::Plain(text) => text.as_bytes(),
+            Body::Encoded(bytes, _) => bytes,
+        }
     }
 
-    /// The text: UTF-8, or what a byte-order mark says, with plain characters for those that pasting brings.
     pub(crate) fn text(&self) -> &str {
-        self.0.text.get_or_init(|| {
-            let mut text = encoding_rs::UTF_8.decode(self.bytes()).0.into_owned();
-            if !text.is_ascii() {
-                text = text.chars().filter_map(plain).collect();
-            }
-            if text.contains('\x1b') {
-                text = without_colours(&text);
-            }
-            if text.contains('\n') { text } else { text.replace('\r', "\n") }
-        })
+        match &self.0.body {
+            Body::Plain(text) => text,
+            Body::Encoded(bytes, text) => text.get_or_init(|| decode(bytes)),
+        }
     }
 
     /// Fails if the contents are plainly no text.

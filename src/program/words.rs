@@ -5,6 +5,18 @@ use std::borrow::Cow;
 use super::source::Source;
 use crate::error::{Error, Result};
 
+/// The value of each byte as a hex digit, or more than 15.
+static DIGITS: [u8; 256] = {
+    let (mut table, mut byte) = ([u8::MAX; 256], 0u8);
+    while byte < 128 {
+        if let Some(digit) = (byte as char).to_digit(16) {
+            table[byte as usize] = digit as u8;
+        }
+        byte += 1;
+    }
+    table
+};
+
 /// The bytes that `source` holds or lists.
 pub(super) fn read(source: &Source) -> Result<Cow<'_, [u8]>> {
     // Nearly every instruction has a byte that text does not.
@@ -31,28 +43,55 @@ fn number(token: &str) -> Option<(u32, bool)> {
     (!digits.is_empty() && (is_word || number < 256)).then_some((number, is_word))
 }
 
+fn is_separator(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t' | b'\r' | b'\n' | b',' | b'[' | b']')
+}
+
+fn starts_comment(byte: u8) -> bool {
+    matches!(byte, b'#' | b';' | b'/')
+}
+
+/// A shortcut for `0x04,`, which nearly every number is like.
+fn usual_byte(text: &[u8]) -> Option<u8> {
+    let [b'0', b'x', high, low, next, ..] = *text else { return None };
+    let [high, low] = [high, low].map(|digit| DIGITS[usize::from(digit)]);
+    (high | low < 16 && is_separator(next)).then_some(high << 4 | low)
+}
+
 /// The bytes of `0x04,0x06,...` or `0x89020604 ...`, or of the encodings in a listing's comments.
 fn listed(source: &Source) -> Result<Vec<u8>> {
     const MARK: &str = "encoding: [";
-    let (mut bytes, mut in_words, marked) = (Vec::new(), None, source.text().contains(MARK));
-    for line in source.text().lines() {
-        let mut rest = if marked { line.split_once(MARK).map_or("", |(_, encoding)| encoding) } else { line };
-        while !rest.is_empty() && !rest.starts_with(['#', ';', '/']) {
-            let length =
-                rest.bytes().position(|byte| matches!(byte, b' ' | b'\t' | b',' | b'[' | b']' | b'#' | b';' | b'/'));
-            let token;
-            (token, rest) = rest.split_at(length.unwrap_or(rest.len()));
-            if token.is_empty() {
-                rest = &rest[1..];
-                continue;
-            }
-            let refuse = |message| source.locate(Error::input(message), token);
-            let (number, is_word) =
-                number(token).ok_or_else(|| refuse("expected a byte such as 0x04, or a word such as 0x89020604"))?;
-            if *in_words.get_or_insert(is_word) != is_word {
-                return Err(refuse("bytes and words are mixed; give each word all eight digits"));
-            }
-            if is_word { bytes.extend(number.to_le_bytes()) } else { bytes.push(number as u8) }
+    let text = source.text();
+    let parts = match text.contains(MARK) {
+        true => text.split(MARK).skip(1).filter_map(|rest| rest.lines().next()).collect(),
+        false => vec![text],
+    };
+    let (mut bytes, mut word_bytes) = (Vec::new(), 0);
+    for part in parts {
+        let mut at = 0;
+        while let rest @ [first, ..] = &part.as_bytes()[at..] {
+            let length_to = |end: fn(u8) -> bool| rest.iter().position(|&byte| end(byte)).unwrap_or(rest.len());
+            at += if let Some(byte) = usual_byte(rest).filter(|_| word_bytes == 0) {
+                bytes.push(byte);
+                "0x04,".len()
+            } else if is_separator(*first) {
+                1
+            } else if starts_comment(*first) {
+                length_to(|byte| byte == b'\n')
+            } else {
+                let token = &part[at..][..length_to(|byte| is_separator(byte) || starts_comment(byte))];
+                let refuse = |message| Err(source.locate(Error::input(message), token));
+                match number(token) {
+                    Some((byte, false)) if word_bytes == 0 => bytes.push(byte as u8),
+                    Some((word, true)) if word_bytes == bytes.len() => {
+                        bytes.extend(word.to_le_bytes());
+                        word_bytes += 4;
+                    }
+                    Some(_) => return refuse("bytes and words are mixed; give each word all eight digits"),
+                    None => return refuse("expected a byte such as 0x04, or a word such as 0x89020604"),
+                }
+                token.len()
+            };
         }
     }
     Ok(bytes)

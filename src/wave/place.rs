@@ -6,7 +6,7 @@ use std::str::FromStr;
 use super::micro::{scalar, vector};
 use crate::error::{Error, Result, suggestion};
 use crate::isa::Sgpr;
-use crate::target::Target;
+use crate::target::{Features, Generation, Target};
 
 /// One dword of a wave's state. Addresses are multiples of four.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -188,6 +188,18 @@ impl Place {
         match (self.storage, self.lane) {
             (Storage::Scalars { first, count }, _) if first < scalar::VCC && first + count > target.sgprs() => {
                 Err(Error::input(format!("`{self}` is not on {target}, which has {} SGPRs", target.sgprs())))
+            }
+            (Storage::Scalars { first, count }, _)
+                if (Sgpr::TTMP..Sgpr::M0).contains(&Sgpr(first))
+                    && first + count > Sgpr::TTMP.0 + 12
+                    && target.generation() < Generation::Gfx9 =>
+            {
+                Err(Error::input(format!("`{self}` is not on {target}, which has 12 TTMPs")))
+            }
+            (Storage::Vectors { first: slot, .. } | Storage::Half { slot, .. }, _)
+                if slot >= vector::AGPR && !target.has(Features::AGPRS) =>
+            {
+                Err(Error::input(format!("`{self}` is not on {target}, which has no AGPRs")))
             }
             (_, Some(lane)) if usize::from(lane) >= target.lanes() => {
                 Err(Error::input(format!("`{self}` names no lane: the wave has {}", target.lanes())))

@@ -1,7 +1,9 @@
 //! Tests against LLVM 22 and its public test files. They fail, never skip, without them.
 
 mod corpus;
+mod elf;
 mod examples;
+mod forms;
 mod fuzzing;
 mod hazards;
 mod mc;

@@ -1,14 +1,18 @@
 //! The tests that need only Rust.
 
 mod cli;
+mod codec_cli;
 mod control;
+mod errors;
 mod float;
+mod forms;
 mod fuzz;
 mod hazards;
 mod hwreg;
 mod isa;
 mod memory;
 mod mutants;
+mod parsers;
 mod programs;
 mod rig;
 mod scalar;

@@ -10,56 +10,61 @@ use crate::args::{Asm, Disasm, Reading};
 use crate::input;
 use crate::output::{Output, write_file};
 
-/// How wide llvm-mc makes an instruction before its comment, the leading tab aside.
-const COMMENT_COLUMN: usize = 40;
+/// How much text is gathered before it is written, in bytes.
+const CHUNK: usize = 1 << 16;
 
 fn only_options(reading: &Reading) -> Result<LoadOptions> {
     let [options] = reading.options()?.try_into().map_err(|_| Error::input("give one processor"))?;
     Ok(options)
 }
 
-/// The listing, and whether it had to leave any instruction as words.
-fn print(assembly: &Assembly, show_encoding: bool) -> Result<(String, bool)> {
-    let (mut text, mut incomplete) = (String::new(), false);
-    assembly.for_each(|item| {
-        let start = text.len() + 1;
-        // Writing to a string cannot fail.
-        _ = match item {
-            Item::Label(name) => writeln!(text, "{name}:"),
-            Item::Instruction(Instruction::Unmodelled { .. }, words) => {
-                incomplete = true;
-                writeln!(
-                    text,
-                    "\t.long {} ; not modelled",
-                    words.iter().map(|word| format!("{word:#010x}")).collect::<Vec<_>>().join(", ")
-                )
-            }
-            Item::Instruction(instruction, words) => {
-                write!(text, "\t{}", instruction.display(assembly.target())).map(|()| {
-                    if show_encoding {
-                        text.extend(std::iter::repeat_n(' ', COMMENT_COLUMN.saturating_sub(text.len() - start).max(1)));
-                        text += "; encoding: [";
-                        for byte in words.iter().flat_map(|word| word.to_le_bytes()) {
-                            let digit = |nibble: u8| char::from(b"0123456789abcdef"[usize::from(nibble)]);
-                            text.extend(['0', 'x', digit(byte >> 4), digit(byte & 15), ',']);
-                        }
-                        text.pop();
-                        text.push(']');
-                    }
-                    text.push('\n');
-                })
-            }
-        };
-        Ok::<(), Error>(())
-    })?;
-    Ok((text, incomplete))
+/// Pads the line that starts at `start`, and adds the bytes of `words` as a comment.
+fn push_encoding(text: &mut String, start: usize, words: &[u32]) {
+    const SPACES: &str = "                                        ";
+    // llvm-mc makes an instruction as wide as these spaces, the leading tab aside.
+    *text += &SPACES[(text.len() - start - 1).min(SPACES.len() - 1)..];
+    *text += "; encoding: [";
+    for byte in words.iter().flat_map(|word| word.to_le_bytes()) {
+        let digit = |nibble: u8| char::from(b"0123456789abcdef"[usize::from(nibble)]);
+        text.extend(['0', 'x', digit(byte >> 4), digit(byte & 15), ',']);
+    }
+    text.pop();
+    text.push(']');
 }
 
 fn show(assembly: &Assembly, show_encoding: bool, out: &mut Output) -> Result<()> {
-    let (text, incomplete) = print(assembly, show_encoding)?;
+    let mut text = String::with_capacity(2 * CHUNK);
+    let printed = assembly.for_each(|item| {
+        let start = text.len();
+        // Writing to a string cannot fail.
+        _ = match item {
+            Item::Label(name) if name.chars().all(|c| c.is_ascii_alphanumeric() || "_.$".contains(c)) => {
+                write!(text, "{name}:")
+            }
+            Item::Label(name) => write!(text, "\"{name}\":"),
+            Item::Instruction(Instruction::Unmodelled { .. }, words) => {
+                out.record(Verdict::Unsupported);
+                let words: Vec<String> = words.iter().map(|word| format!("{word:#010x}")).collect();
+                write!(text, "\t.long {} ; not modelled", words.join(", "))
+            }
+            Item::Instruction(instruction, words) => {
+                text.push('\t');
+                let written = write!(text, "{}", instruction.display(assembly.target()));
+                if show_encoding {
+                    push_encoding(&mut text, start, words);
+                }
+                written
+            }
+        };
+        text.push('\n');
+        if text.len() >= CHUNK {
+            out.bytes(text.as_bytes());
+            text.clear();
+        }
+        Ok(())
+    });
     out.bytes(text.as_bytes());
-    out.record(if incomplete { Verdict::Unsupported } else { Verdict::Pass });
-    Ok(())
+    printed
 }
 
 pub fn assemble(args: &Asm, out: &mut Output) -> Result<()> {

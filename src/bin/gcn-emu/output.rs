@@ -92,7 +92,7 @@ impl Output {
             ErrorKind::Unsupported => (Status::Unsupported, Level::WARNING.with_name("unsupported")),
         };
         self.status = self.status.max(status);
-        let title = level.primary_title(error.to_string());
+        let title = level.primary_title(shortened(error.to_string()));
         let group = match error.location() {
             Some(at) => title.element(
                 Snippet::source(&at.text).line_start(at.line).annotation(AnnotationKind::Primary.span(at.span.clone())),
@@ -113,6 +113,16 @@ impl Output {
             Status::Interrupted => 130,
         })
     }
+}
+
+/// `message` without its middle, if it quotes so much of the input that it would fill the screen.
+fn shortened(mut message: String) -> String {
+    const KEPT: usize = 1000;
+    let starts = || message.char_indices().map(|(at, _)| at);
+    if let Some((from, to)) = starts().nth(KEPT).zip(starts().nth_back(KEPT)).filter(|(from, to)| from < to) {
+        message.replace_range(from..to, "...");
+    }
+    message
 }
 
 /// Writes a file that the user named, unless it is one of the `inputs`.

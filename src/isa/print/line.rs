@@ -46,9 +46,13 @@ impl Line {
         self
     }
 
+    #[inline]
     pub fn decimal(&mut self, number: impl Into<i32>) -> &mut Self {
-        let number = number.into();
-        self.text_if(number < 0, "-").digits::<10>(number.unsigned_abs())
+        match number.into() {
+            number @ 0..10 => self.bytes(&[b'0' + number as u8]),
+            number @ 10..100 => self.bytes(&[b'0' + number as u8 / 10, b'0' + number as u8 % 10]),
+            number => self.text_if(number < 0, "-").digits::<10>(number.unsigned_abs()),
+        }
     }
 
     pub fn hex(&mut self, number: impl Into<u32>) -> &mut Self {

@@ -55,7 +55,7 @@ impl Printer {
         if std::mem::replace(&mut self.has_operand, true) { self.line.text(", ") } else { self.line.text(" ") }
     }
 
-    #[inline]
+    #[inline(always)]
     fn registers(&mut self, file: &str, first: u8, dwords: u8) -> &mut Line {
         match dwords {
             ..=1 => self.line.text(file).decimal(first),
@@ -70,6 +70,7 @@ impl Printer {
         }
     }
 
+    #[inline]
     fn operand(&mut self, operand: Operand, slot: Slot, literal: u32) -> &mut Line {
         match operand {
             Operand::None => self.line.text("off"),

@@ -10,7 +10,7 @@ use crate::program::relocation::check_image_size;
 
 /// Directives that change nothing that a run can see, or that the survey has read. `*` stands for any ending.
 const IGNORED: &str = ".globl .global .extern .local .weak .weakref .hidden .protected .internal .type .size .file .loc \
-    .loc_label .ident .cfi_* .cg_profile .addrsig .addrsig_sym .amdgcn_target .amd_amdgpu_isa \
+    .loc_label .ident .cfi_* .cg_profile .addrsig .addrsig_sym .no_dead_strip .amdgcn_target .amd_amdgpu_isa \
     .amdhsa_code_object_version .hsa_code_object_* .amdgpu_hsa_kernel .amdgpu_lds .amd_amdgpu_pal_metadata";
 
 const NOT_MODELLED: &str =

@@ -15,7 +15,7 @@ use self::statements::{Statement, statements};
 use self::survey::Survey;
 use super::assembly::{Assembly, Origin};
 use super::load::LoadOptions;
-use super::source::Source;
+use super::source::{Source, SourceKind};
 use crate::error::{Error, Result};
 
 /// Assembles `text`, a slice of the source's text: its instructions, or else its CHECK lines.
@@ -25,6 +25,9 @@ pub(crate) fn read(source: &Source, text: &str, options: &LoadOptions) -> Result
         own.iter().any(|statement| matches!(statement, Statement::Code(code) if starts_with_instruction(code)));
     match if has_code { None } else { check_lines::select(source, text, &options.check_prefixes)? } {
         Some(pasted) => assemble(source, &pasted, options),
+        None if !has_code && source.kind() == SourceKind::Ir => {
+            Err(Error::input("this is LLVM IR, not a listing; compile it with llc first"))
+        }
         None => assemble_statements(source, &[text], &own, options),
     }
 }
