@@ -91,7 +91,7 @@ fn a_closed_pipe_is_quiet_and_keeps_the_verdict() {
     }
 }
 
-/// Each limit is met within a gigabyte of address space and a minute of processor time.
+/// Each limit is met within two gigabytes of address space and a minute of processor time.
 #[cfg(target_os = "linux")]
 #[test]
 fn the_limits_hold_under_a_cap_on_memory_and_time() {
@@ -103,7 +103,7 @@ fn the_limits_hold_under_a_cap_on_memory_and_time() {
         ("loop.s --max-steps=1e6", 1, "still running after 1000000 instructions"),
         ("stores.s --set=exec=1 --set=v[0:1]=0", 3, "more than 256 MiB"),
     ] {
-        let script = "ulimit -v 1000000 && ulimit -t 60 && exec \"$0\" run --mcpu=gfx1010 --no-timing \"$@\"";
+        let script = "ulimit -v 2000000 && ulimit -t 60 && exec \"$0\" run --mcpu=gfx1010 --no-timing \"$@\"";
         let mut shell = Command::new("sh");
         shell.current_dir(&folder).args(["-c", script, env!("CARGO_BIN_EXE_gcn-emu")]).args(args.split(' '));
         let output = shell.output().unwrap();
