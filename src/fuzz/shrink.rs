@@ -18,6 +18,16 @@ struct Shrinker<'a> {
     steps: u64,
 }
 
+/// How far a value is from plain. Small negative numbers are nearly as plain as small positive ones.
+///
+/// It and the changes take references: rustc 1.95 lets a closure clobber a large `Copy`
+/// argument that is then passed to another closure.
+fn size(value: &U256, bits: u32) -> U256 {
+    const SMALL: u32 = 16;
+    let negated = value.wrapping_neg() & low_bits(bits);
+    if negated < *value && negated <= U256::from(SMALL) { negated << 1 | U256::ONE } else { value.saturating_add(*value) }
+}
+
 impl Shrinker<'_> {
     /// Keeps the change if the case still fails.
     fn attempt(&mut self, change: impl FnOnce(&mut Case)) -> bool {
@@ -75,12 +85,10 @@ impl Shrinker<'_> {
     /// Tries smaller values for one lane of one input.
     fn value(&mut self, input: usize, lane: usize) -> bool {
         let (bits, start) = (self.harness.inputs[input].bits, self.best.values[input][lane]);
-        // Small negative numbers are as plain as small positive ones.
-        let size = |value: U256| (value.min(value.wrapping_neg() & low_bits(bits)), value);
-        let attempt = |this: &mut Self, change: &dyn Fn(U256) -> U256| {
+        let attempt = |this: &mut Self, change: &dyn Fn(&U256) -> U256| {
             let old = this.best.values[input][lane];
-            let new = change(old) & low_bits(bits);
-            size(new) < size(old) && this.attempt(|case| case.values[input][lane] = new)
+            let new = change(&old) & low_bits(bits);
+            size(&new, bits) < size(&old, bits) && this.attempt(|case| case.values[input][lane] = new)
         };
         if [U256::ZERO, U256::ONE, U256::MAX, U256::from(2), U256::from(3)]
             .into_iter()
@@ -90,12 +98,12 @@ impl Shrinker<'_> {
         }
         attempt(self, &|value| value.wrapping_neg());
         for shift in [64, 32, 16, 8, 4, 2, 1] {
-            while attempt(self, &|value| value >> shift)
-                || attempt(self, &|value| crate::program::extend(value, bits, true).arithmetic_shr(shift))
+            while attempt(self, &|value| *value >> shift)
+                || attempt(self, &|value| crate::program::extend(*value, bits, true).arithmetic_shr(shift))
             {}
         }
         for bit in (0..bits).rev() {
-            attempt(self, &|value| value ^ U256::ONE << bit);
+            attempt(self, &|value| *value ^ U256::ONE << bit);
         }
         self.best.values[input][lane] != start
     }

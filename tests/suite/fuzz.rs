@@ -89,6 +89,8 @@ fn it_says_when_a_failure_rests_on_the_reciprocal() {
 
 #[test]
 fn inputs_shrink_to_the_plainest() {
+    let masked = udiv24().run().unwrap();
+    assert!(inputs(&masked).iter().all(|(_, value)| *value < 1 << 24), "{masked}");
     assert_eq!(inputs(&snippet("s_lshr_b32 s0, s0, 1", "s0", "ashr(s0, 1)").run().unwrap()), [("s0", 0xffff_ffff)]);
     assert_eq!(
         inputs(&snippet("v_or_b32 v0, v0, v1", "v0", "add(v0, v1)").run().unwrap())
