@@ -9,6 +9,7 @@
 mod engine;
 mod lanes;
 mod memory;
+mod pieces;
 mod plan;
 mod shape;
 mod simplify;

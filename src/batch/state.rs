@@ -1,6 +1,6 @@
 //! The registers and memory of the waves that are on one path.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::plan::Plan;
 use super::shape::Shape;
@@ -23,8 +23,8 @@ pub(crate) struct State<'p> {
     registers: Vec<Option<Value>>,
     /// Memory, and any other register that was set from outside.
     others: FxHashMap<Cell, Value>,
-    /// The global dwords that any wave stored to, perhaps more than once each.
-    pub stored: Vec<u64>,
+    /// The global dwords that any wave stored to.
+    pub stored: FxHashSet<Cell>,
     /// A bit for each way that each conditional branch has gone.
     pub edges: Vec<Value>,
     /// A flag for each lane that EXEC has on, once it has been worked out.
@@ -42,7 +42,7 @@ impl<'p> State<'p> {
             junk,
             registers: vec![None; plan.registers.len()],
             others: FxHashMap::default(),
-            stored: Vec::new(),
+            stored: FxHashSet::default(),
             edges: vec![Value::ZERO; (2 * plan.branches.len()).div_ceil(32)],
             exec: None,
         }
@@ -93,7 +93,7 @@ impl<'p> State<'p> {
         Value::Waves(Column::build(self.shape.wave_chunks(), |words| {
             self.shape.simd.vectorize(
                 #[inline(always)]
-                || {
+                move || {
                     for (word, fill) in words.iter_mut().zip(fills) {
                         *word = junk_in(Junk(*fill));
                     }
@@ -111,18 +111,19 @@ impl<'p> State<'p> {
     }
 
     #[cold]
-    fn fill(&mut self, cell: Cell) {
-        self.put(cell, self.untouched(cell));
+    fn fill(&mut self, cell: Cell) -> Value {
+        let value = self.untouched(cell);
+        self.put(cell, value.clone());
+        value
     }
 
     /// The value of a cell, as [`Wave::cell`] gives it.
     pub fn cell(&mut self, cell: Cell) -> Value {
-        self.touch(cell);
-        let value = self.peek(cell).unwrap_or(&Value::ZERO);
+        let value = self.raw(cell);
         if cell == Cell::Scalar(scalar::SCC) {
-            self.shape.select(value, &Value::Const(1), &Value::ZERO)
+            self.shape.select(&value, &Value::Const(1), &Value::ZERO)
         } else {
-            value.clone()
+            value
         }
     }
 
@@ -130,17 +131,29 @@ impl<'p> State<'p> {
     pub fn set_cell(&mut self, cell: Cell, value: Value, mask: u32) {
         let mask =
             if let Cell::Scalar(slot) = cell { mask & HwregBank(self.plan.code.target).writable(slot) } else { mask };
-        let merged = self.inserted(cell, value, mask);
+        let merged = match mask {
+            u32::MAX => value,
+            _ => self.shape.compute(Func::Bfi, [&Value::Const(mask), &value, &self.cell(cell)]),
+        };
         self.put(cell, merged);
     }
 
-    /// A cell's value with the bits `mask` taken from `value`.
-    pub(super) fn inserted(&mut self, cell: Cell, value: Value, mask: u32) -> Value {
-        if mask == u32::MAX {
-            return value;
+    /// How many cells it holds besides the code's registers.
+    pub(super) fn cells(&self) -> usize {
+        self.others.len()
+    }
+
+    /// The values of some words, if each is the same everywhere.
+    pub(super) fn constants<const N: usize>(&self, words: &[Word; N]) -> Option<[u32; N]> {
+        let mut constants = [0; N];
+        for (constant, word) in constants.iter_mut().zip(words) {
+            *constant = match word {
+                Word::Const(value) => *value,
+                register if let Value::Const(value) = self.peek(register.cell()?)? => *value,
+                _ => return None,
+            };
         }
-        let old = self.cell(cell);
-        self.shape.compute(Func::Bfi, [&Value::Const(mask), &value, &old])
+        Some(constants)
     }
 
     pub(super) fn read(&mut self, word: Word) -> Value {
@@ -151,9 +164,12 @@ impl<'p> State<'p> {
         }
     }
 
+    #[inline(always)]
     fn raw(&mut self, cell: Cell) -> Value {
-        self.touch(cell);
-        self.peek(cell).cloned().unwrap_or(Value::ZERO)
+        match self.peek(cell) {
+            Some(value) => value.clone(),
+            None => self.fill(cell),
+        }
     }
 
     /// Writes a result; a VGPR only in the active lanes.
@@ -206,9 +222,7 @@ impl<'p> State<'p> {
         for (ours, theirs) in self.edges.iter_mut().zip(&other.edges) {
             *ours = self.shape.select(&other.active, theirs, ours);
         }
-        self.stored.append(&mut other.stored);
-        self.stored.sort_unstable();
-        self.stored.dedup();
+        self.stored.extend(&other.stored);
         self.active = self.shape.compute(Func::Or32, [&self.active, &other.active]);
         self.exec = None;
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use ruint::aliases::U256;
 
-use super::harness::Input;
+use super::inputs::Input;
 use crate::isa::Instruction;
 use crate::program::Program;
 use crate::reference::{self, Origin, Reference};

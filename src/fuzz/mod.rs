@@ -2,14 +2,17 @@
 
 mod aim;
 mod campaign;
+mod cases;
 mod counterexample;
 mod generate;
 mod harness;
+mod inputs;
 mod number;
 mod paths;
 mod report;
 mod screen;
 mod shrink;
+mod tally;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;

@@ -3,7 +3,7 @@
 use ruint::aliases::U256;
 
 use super::harness::{Case, Exec, Harness, Judgement};
-use crate::program::{Program, low_bits};
+use crate::program::{Program, extend, low_bits};
 use crate::wave::lanes_of;
 
 /// Shrinking stops after this many runs, or this many instructions in all.
@@ -25,7 +25,11 @@ struct Shrinker<'a> {
 fn size(value: &U256, bits: u32) -> U256 {
     const SMALL: u32 = 16;
     let negated = value.wrapping_neg() & low_bits(bits);
-    if negated < *value && negated <= U256::from(SMALL) { negated << 1 | U256::ONE } else { value.saturating_add(*value) }
+    if negated < *value && negated <= U256::from(SMALL) {
+        negated << 1 | U256::ONE
+    } else {
+        value.saturating_add(*value)
+    }
 }
 
 impl Shrinker<'_> {
@@ -50,7 +54,7 @@ impl Shrinker<'_> {
         let may_drop = harness.exec != Exec::Fixed;
         let first = harness.start_exec & harness.start_exec.wrapping_neg();
         // Memory has to be spelled out lane by lane, so there one lane reads best.
-        let has_memory = harness.inputs.iter().any(|input| input.stride.is_some());
+        let has_memory = harness.inputs.iter().any(|input| !input.by_lane.is_empty());
         let plain = if may_drop && has_memory {
             vec![first, self.best.exec]
         } else if may_drop {
@@ -99,7 +103,7 @@ impl Shrinker<'_> {
         attempt(self, &|value| value.wrapping_neg());
         for shift in [64, 32, 16, 8, 4, 2, 1] {
             while attempt(self, &|value| *value >> shift)
-                || attempt(self, &|value| crate::program::extend(*value, bits, true).arithmetic_shr(shift))
+                || attempt(self, &|value| extend(*value, bits, true).arithmetic_shr(shift))
             {}
         }
         for bit in (0..bits).rev() {

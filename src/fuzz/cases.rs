@@ -1,0 +1,197 @@
+//! One batch's cases, and the starting state that they make.
+
+use ruint::aliases::U256;
+
+use super::generate::{Generate, Order, generator};
+use super::harness::{Case, Exec, Harness};
+use super::inputs::Input;
+use super::number::Dice;
+use crate::batch::{Column, Plan, Shape, State, Value};
+use crate::program::{Binding, Setting, low_bits};
+use crate::wave::micro::scalar;
+use crate::wave::{Cell, HwregBank, Junk};
+
+/// The fields of MODE that a caller may have set, which leaves out tracing and the vector controls.
+const FLOAT_FIELDS: u32 = 0x00ff_f7ff;
+const EXEC: [Cell; 2] = [Cell::Scalar(scalar::EXEC), Cell::Scalar(scalar::EXEC + 1)];
+
+/// One batch's inputs.
+pub(super) struct Cases {
+    junk: Column,
+    exec: [Value; 2],
+    mode: Option<u32>,
+    /// The words of each input.
+    values: Vec<Vec<Value>>,
+}
+
+impl Cases {
+    pub fn exec(&self, shape: Shape, wave: usize) -> u64 {
+        let [low, high] = self.exec.each_ref().map(|word| u64::from(shape.word(word, wave, 0)));
+        (high << 32 | low) & u64::MAX >> (64 - shape.lanes)
+    }
+
+    /// The start of one wave.
+    pub fn case(&self, harness: &Harness, wave: usize) -> Case {
+        let shape = harness.shape;
+        let values = harness.inputs.iter().zip(&self.values).map(|(input, words)| {
+            let value = |lane| {
+                let words = words.iter().rev().map(|word| U256::from(shape.word(word, wave, lane)));
+                words.fold(U256::ZERO, |value, word| value << 32 | word) & low_bits(input.bits)
+            };
+            (0..if input.per_lane { harness.lanes } else { 1 }).map(value).collect()
+        });
+        Case {
+            junk: Junk(self.junk.words()[wave]),
+            exec: self.exec(shape, wave),
+            mode: self.mode,
+            values: values.collect(),
+        }
+    }
+}
+
+/// Word `index` of a value.
+pub(super) fn word_of(value: U256, index: u32) -> u32 {
+    (value >> (32 * index)).as_limbs()[0] as u32
+}
+
+/// One of the program's own starting values, as a batch holds it.
+struct Fixed<'h> {
+    binding: &'h Binding,
+    words: Vec<Value>,
+    /// Set in its one lane, if it names one.
+    only: Option<Value>,
+}
+
+impl<'h> Fixed<'h> {
+    fn new(setting: &'h Setting, shape: Shape) -> Self {
+        let word = |index| match setting.step {
+            0 => Value::Const(word_of(setting.in_lane(0), index)),
+            _ => shape.by_lane(|lane| word_of(setting.in_lane(lane), index)),
+        };
+        let only = setting.binding.place.lane.map(|only| shape.by_lane(|lane| (lane == usize::from(only)).into()));
+        Self { binding: &setting.binding, words: (0..setting.binding.extended.div_ceil(32)).map(word).collect(), only }
+    }
+}
+
+/// Makes one thread's batches.
+pub(super) struct Dealer<'h> {
+    harness: &'h Harness,
+    seed: u64,
+    generator: Box<dyn Generate + 'h>,
+    fixed: Vec<Fixed<'h>>,
+}
+
+impl<'h> Dealer<'h> {
+    pub fn new(harness: &'h Harness, seed: u64) -> Self {
+        let settings = harness.program.all_settings().filter(|setting| !setting.binding.is_exec());
+        Self {
+            harness,
+            seed,
+            generator: generator(harness),
+            fixed: settings.map(|setting| Fixed::new(setting, harness.shape)).collect(),
+        }
+    }
+
+    /// Batch `number`, and its starting state.
+    pub fn deal(&mut self, number: u64, plan: &'h Plan<'h>) -> (Cases, State<'h>) {
+        let (harness, shape) = (self.harness, self.harness.shape);
+        let dice = &mut Dice::new(self.seed, number);
+        let value = |input: &Input, column| match (harness.lanes, input.per_lane) {
+            (1, _) => Value::Waves(column),
+            (_, true) => Value::Lanes(column),
+            (_, false) => shape.lane(&Value::Lanes(column), 0),
+        };
+        let columns = harness.inputs.iter().zip(self.generator.batch(number, dice));
+        let values = columns.map(|(input, columns)| columns.into_iter().map(|column| value(input, column)).collect());
+        let mut cases = Cases {
+            values: values.collect(),
+            junk: junk(shape, dice),
+            exec: self.exec(number, dice),
+            mode: self.mode(number, dice),
+        };
+        let mut state = self.start(&cases, plan);
+        // An input may have been EXEC.
+        cases.exec = EXEC.map(|cell| state.cell(cell));
+        (cases, state)
+    }
+
+    fn exec(&self, number: u64, dice: &mut Dice) -> [Value; 2] {
+        let harness = self.harness;
+        let alone =
+            harness.contract.effects.as_ref().is_some_and(|effects| effects.lanes_race) && number.is_multiple_of(2);
+        if harness.exec == Exec::Fixed || number % 4 != 1 && !alone {
+            return [0, 32].map(|shift| Value::Const((harness.start_exec >> shift) as u32));
+        }
+        let mut partial = || {
+            let last = dice.below(harness.start_exec.count_ones().max(1) as usize);
+            let mask = match if harness.exec == Exec::Prefix { 0 } else { dice.below(5) } {
+                _ if alone => 1 << last,
+                0 => u64::MAX >> (63 - last),
+                1 => 1 << last,
+                2 => u64::MAX << last,
+                3 => dice.next(),
+                _ => dice.next() & dice.next() & dice.next(),
+            };
+            if mask & harness.start_exec == 0 { harness.start_exec } else { mask & harness.start_exec }
+        };
+        let masks: Vec<u64> = (0..harness.shape.waves).map(|_| partial()).collect();
+        [0, 32].map(|shift| {
+            Value::Waves(Column::from_words(&masks.iter().map(|mask| (mask >> shift) as u32).collect::<Vec<_>>()))
+        })
+    }
+
+    fn mode(&self, number: u64, dice: &mut Dice) -> Option<u32> {
+        let harness = self.harness;
+        let varies = harness.contract.effects.as_ref().is_some_and(|effects| effects.any_mode)
+            && matches!(harness.order, Order::Sampled);
+        let fields = FLOAT_FIELDS & HwregBank(harness.program.target()).writable(scalar::MODE);
+        (varies && !number.is_multiple_of(4)).then(|| dice.next() as u32 & fields)
+    }
+
+    /// The starting state. It must agree with [`Harness::program`] for each wave.
+    fn start(&self, cases: &Cases, plan: &'h Plan<'h>) -> State<'h> {
+        let shape = self.harness.shape;
+        let mut state = State::new(plan, shape, cases.junk.clone());
+        let inputs = |exec: bool| {
+            self.harness.inputs.iter().zip(&cases.values).filter(move |(input, _)| input.binding.is_exec() == exec)
+        };
+        EXEC.into_iter().zip(&cases.exec).for_each(|(cell, word)| state.set_cell(cell, word.clone(), u32::MAX));
+        inputs(true).for_each(|(input, words)| state.write_pieces(&input.binding.pieces, words, &Value::ONES));
+        let active = state.exec_flags();
+        let on = |binding: &Binding| if binding.place.has_lanes() { &active } else { &Value::ONES };
+        for Fixed { binding, words, only } in &self.fixed {
+            state.write_pieces(&binding.pieces, words, only.as_ref().unwrap_or(on(binding)));
+        }
+        if let Some(mode) = cases.mode {
+            state.set_cell(Cell::Scalar(scalar::MODE), Value::Const(mode), u32::MAX);
+        }
+        for (input, words) in inputs(false) {
+            if input.by_lane.is_empty() {
+                state.write_pieces(&input.binding.pieces, words, on(&input.binding));
+            }
+            let mut own = Vec::new();
+            for (lane, binding) in input.by_lane.iter().enumerate() {
+                own.clear();
+                own.extend(words.iter().map(|word| shape.lane(word, lane)));
+                state.write_pieces(&binding.pieces, &own, &Value::ONES);
+            }
+        }
+        state
+    }
+}
+
+/// A fill for each wave. One in sixteen is all zeros, and one all ones.
+fn junk(shape: Shape, dice: &mut Dice) -> Column {
+    let stream = dice.stream();
+    Column::build(shape.wave_chunks(), |words| {
+        shape.simd.vectorize(
+            #[inline(always)]
+            move || {
+                for (wave, word) in words.iter_mut().enumerate() {
+                    let random = stream.word(wave as u32);
+                    *word = if random >> 29 == 0 { (random & 1).wrapping_neg() } else { random };
+                }
+            },
+        );
+    })
+}
