@@ -2,7 +2,7 @@
 
 use ruint::aliases::U256;
 
-use super::generate::{Generate, Order, generator};
+use super::generate::{EARLY_BATCHES, Generate, Order, generator};
 use super::harness::{Case, Exec, Harness};
 use super::inputs::Input;
 use super::number::Dice;
@@ -119,7 +119,8 @@ impl<'h> Dealer<'h> {
         let harness = self.harness;
         let alone =
             harness.contract.effects.as_ref().is_some_and(|effects| effects.lanes_race) && number.is_multiple_of(2);
-        if harness.exec == Exec::Fixed || number % 4 != 1 && !alone {
+        let is_partial = number % if number < EARLY_BATCHES { 4 } else { 16 } == 1;
+        if harness.exec == Exec::Fixed || !is_partial && !alone {
             return [0, 32].map(|shift| Value::Const((harness.start_exec >> shift) as u32));
         }
         let mut partial = || {

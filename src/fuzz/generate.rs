@@ -22,8 +22,8 @@ pub(super) enum Order {
 /// Beside the largest multiple of a swept divisor, beside that less one, and beside sampled values.
 pub(super) const SWEEP_PASSES: u64 = 3;
 
-/// Early batches change recipe often, since a small budget has only those.
-const EARLY_BATCHES: u64 = 1024;
+/// Early batches vary more, at some cost in speed, since a small budget has only those.
+pub(super) const EARLY_BATCHES: u64 = 1024;
 
 /// Fills the columns of each input, low word first.
 pub(super) trait Generate {

@@ -67,6 +67,7 @@ impl Access {
     }
 
     /// The address, given one lane's values of [`Self::parts`].
+    #[inline]
     pub fn locate(&self, parts: [u32; 7], target: Target) -> Address {
         let [low, high, records, flags, soffset, v0, v1] = parts.map(u64::from);
         let (pointer, offset, bytes) = (high << 32 | low, self.offset as u64, u64::from(self.bytes));

@@ -8,7 +8,7 @@ use super::lower::{Site, lower};
 use super::memory::{MAX_BYTES, bytes_of};
 use super::micro::{Alu, Micro, OUTSIDE, Rare, Word, scalar, vector};
 use super::observer::Observer;
-use super::place::Piece;
+use super::place::{Cell, Piece};
 use super::state::{Wave, lanes_of};
 use crate::alu::{CHUNK, Chunk, Columns, FloatEnv, Mode};
 use crate::isa::{Instruction, Operand, Sgpr};
@@ -89,8 +89,8 @@ impl Wave {
             }
             Micro::ReadLane { dst, src, lane } => {
                 let lane = lane.map_or(self.exec().trailing_zeros(), |lane| self.scalar(lane)) as usize % lane_count;
-                let value = self.lanes(src, 1 << lane).0[lane];
-                self.set_scalar(dst, value);
+                self.prepare(src, 1 << lane);
+                self.set_scalar(dst, self.lane(src, lane));
             }
             Micro::WriteLane { dst, src, lane } => {
                 self.blend(dst, &Chunk::splat(self.scalar(src)), 1 << (self.scalar(lane) as usize % lane_count));
@@ -128,11 +128,32 @@ impl Wave {
         }
     }
 
-    /// Every lane of a word, of which the lanes `used` are read.
+    /// Makes a word ready for [`Self::lane`] and [`Self::chunk`], and notes if the lanes `used` hold junk.
+    #[inline]
+    fn prepare(&mut self, word: Word, used: u64) {
+        if let Word::Vector(slot) = word {
+            self.read_junk |= used & !self.vector(slot).known != 0;
+        }
+    }
+
+    #[inline]
+    fn lane(&self, word: Word, lane: usize) -> u32 {
+        if let Word::Vector(slot) = word { self.vectors[usize::from(slot)].values.0[lane] } else { self.scalar(word) }
+    }
+
+    /// Every lane of a word; a scalar is spread over `spare`.
+    #[inline]
+    fn chunk<'a>(&'a self, word: Word, spare: &'a mut Option<Chunk>) -> &'a Chunk {
+        match word {
+            Word::Vector(slot) => &self.vectors[usize::from(slot)].values,
+            _ => spare.insert(Chunk::splat(self.scalar(word))),
+        }
+    }
+
+    /// A copy of every lane of a word, of which the lanes `used` are read.
     fn lanes(&mut self, word: Word, used: u64) -> Chunk {
-        let Word::Vector(slot) = word else { return Chunk::splat(self.scalar(word)) };
-        self.read_junk |= used & !self.vector(slot).known != 0;
-        self.vector(slot).values
+        self.prepare(word, used);
+        *self.chunk(word, &mut None)
     }
 
     fn blend(&mut self, slot: u16, values: &Chunk, lanes: u64) {
@@ -152,23 +173,19 @@ impl Wave {
             Word::Vector(slot) => {
                 self.blend(slot, values, if slot < vector::VGPR { self.target.all_lanes() } else { self.exec() })
             }
-            _ => self.set_scalar(dst, values.0[0]),
+            Word::Scalar(_) => self.set_scalar(dst, values.0[0]),
+            Word::Const(_) => {}
         }
     }
 
     fn vector_alu(&mut self, alu: &Alu) {
         let (exec, signature, mut env) = (self.exec(), alu.func.signature(), self.float_env());
-        let mut args = [[Chunk::ZERO; 2]; 3];
-        for (arg, words) in signature.args.into_iter().enumerate() {
-            for word in 0..words {
-                args[arg][word] = self.lanes(alu.args[arg][word], exec);
-            }
-        }
+        alu.args.as_flattened().iter().for_each(|&word| self.prepare(word, exec));
         let mut results = [Chunk::ZERO; 3];
         if signature.float && HwregBank::records_exceptions(self.scalar(Word::MODE)) {
             let mut last = None;
             for lane in lanes_of(exec) {
-                let operands = [0, 1, 2].map(|arg| [args[arg][0].0[lane], 0]);
+                let operands = [0, 1, 2].map(|arg| [self.lane(alu.args[arg][0], lane), 0]);
                 // Lanes are mostly alike, and exact rounding is slow.
                 let (_, output) = *last.insert(
                     last.filter(|&(same, _)| same == operands)
@@ -178,7 +195,12 @@ impl Wave {
             }
             self.record(env);
         } else {
-            let args = args.each_ref().map(|pair| pair.each_ref().map(std::slice::from_ref));
+            let (mut spare, mut args): ([[Option<Chunk>; 2]; 3], [[&[Chunk]; 2]; 3]) = Default::default();
+            for (arg, spare) in spare.iter_mut().enumerate() {
+                for (word, spare) in spare.iter_mut().enumerate().take(signature.args[arg]) {
+                    args[arg][word] = std::slice::from_ref(self.chunk(alu.args[arg][word], spare));
+                }
+            }
             alu.func.apply(
                 self.simd,
                 env,
@@ -192,22 +214,18 @@ impl Wave {
     }
 
     fn access(&mut self, access: &Access) -> Flow {
-        let active = if access.is_scalar() { 1 } else { self.exec() };
-        let parts = access.parts.map(|part| self.lanes(part, active));
-        let mut data = if access.store { self.lanes(access.data, active) } else { Chunk::ZERO };
-        let bits = 8 * u32::from(access.bytes);
-        for lane in lanes_of(active) {
-            let data = &mut data.0[lane];
-            match access.locate(parts.each_ref().map(|part| part.0[lane]), self.target) {
-                Address::Global(address) => {
-                    Piece::global(address, bits).for_each(|piece| self.transfer(piece, lane, access.store, data))
-                }
-                Address::Private(address) => {
-                    Piece::private(address, bits).for_each(|piece| self.transfer(piece, lane, access.store, data))
-                }
-                Address::OutOfRange => {}
-                Address::Fault(cause) => return fault(cause),
-                Address::Unsupported(reason) => return unsupported(reason),
+        if access.is_scalar() {
+            let mut data = 0;
+            let flow = self.access_lane(access, 0, &mut data);
+            self.set_scalar(access.data, data);
+            return flow;
+        }
+        let exec = self.exec();
+        access.parts.iter().for_each(|&part| self.prepare(part, exec));
+        let mut data = if access.store { self.lanes(access.data, exec) } else { Chunk::ZERO };
+        for lane in lanes_of(exec) {
+            if let stop @ Flow::Stop(_) = self.access_lane(access, lane, &mut data.0[lane]) {
+                return stop;
             }
         }
         if self.memory.is_full() {
@@ -219,13 +237,39 @@ impl Wave {
         Flow::Next
     }
 
+    #[inline]
+    fn access_lane(&mut self, access: &Access, lane: usize, data: &mut u32) -> Flow {
+        let (bits, target) = (8 * u32::from(access.bytes), self.target);
+        let mut parts = [0; 7];
+        for (value, part) in parts.iter_mut().zip(access.parts) {
+            *value = self.lane(part, lane);
+        }
+        let mut transfer = std::convert::identity(
+            #[inline(always)]
+            |piece| self.transfer(piece, lane, access.store, data),
+        );
+        match access.locate(parts, target) {
+            Address::Global(address) if bits == 32 && address % 4 == 0 => transfer(Piece::whole(Cell::Global(address))),
+            Address::Private(address) if bits == 32 && address % 4 == 0 => {
+                transfer(Piece::whole(Cell::Private(address)))
+            }
+            Address::Global(address) => Piece::global(address, bits).for_each(transfer),
+            Address::Private(address) => Piece::private(address, bits).for_each(transfer),
+            Address::OutOfRange => {}
+            Address::Fault(cause) => return fault(cause),
+            Address::Unsupported(reason) => return unsupported(reason),
+        }
+        Flow::Next
+    }
+
+    #[inline(always)]
     fn transfer(&mut self, piece: Piece, lane: usize, store: bool, data: &mut u32) {
         if store {
             self.store_log.iter_mut().for_each(|log| log.push((piece, lane)));
             self.memory.set(piece.cell, lane, *data >> piece.offset << piece.shift, piece.mask()).stored |=
                 bytes_of(piece.mask());
         } else {
-            let dword = self.memory.get(piece.cell, lane);
+            let dword = self.memory.load(piece.cell, lane);
             self.read_junk |= bytes_of(piece.mask()) & !dword.known != 0;
             *data |= (dword.value & piece.mask()) >> piece.shift << piece.offset;
         }

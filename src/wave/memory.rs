@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 
 use super::junk::Junk;
 use super::place::Cell;
@@ -36,14 +37,17 @@ pub(super) struct Dword {
 }
 
 /// A bit for each byte that `mask` touches.
+#[inline]
 pub(super) fn bytes_of(mask: u32) -> u8 {
-    (0..4).map(|byte| u8::from(mask >> (8 * byte) & 0xff != 0) << byte).sum()
+    if mask == u32::MAX { 0xf } else { (0..4).map(|byte| u8::from(mask >> (8 * byte) & 0xff != 0) << byte).sum() }
 }
 
 /// A page is 64 consecutive global dwords, or one scratch dword of every lane.
 #[derive(Clone)]
 pub(super) struct Memory {
-    pages: FxHashMap<Cell, Box<[Dword; PAGE_DWORDS]>>,
+    pages: IndexMap<Cell, Box<[Dword; PAGE_DWORDS]>, FxBuildHasher>,
+    /// The index of the page last used, which the next lane most likely uses too.
+    recent: usize,
     constants: Arc<Constants>,
     junk: Junk,
 }
@@ -69,23 +73,43 @@ fn untouched(constants: &Constants, junk: Junk, cell: Cell) -> Dword {
 
 impl Memory {
     pub fn new(constants: Arc<Constants>, junk: Junk) -> Self {
-        Self { pages: FxHashMap::default(), constants, junk }
+        Self { pages: IndexMap::default(), recent: 0, constants, junk }
     }
 
+    #[inline]
+    fn find(&self, page: Cell) -> Option<usize> {
+        let is_recent = self.pages.get_index(self.recent).is_some_and(|(known, _)| *known == page);
+        if is_recent { Some(self.recent) } else { self.pages.get_index_of(&page) }
+    }
+
+    #[inline]
     pub fn get(&self, cell: Cell, lane: usize) -> Dword {
         let (page, index) = page_of(cell, lane);
-        self.pages.get(&page).map_or_else(|| untouched(&self.constants, self.junk, cell), |dwords| dwords[index])
+        self.find(page).map_or_else(|| untouched(&self.constants, self.junk, cell), |found| self.pages[found][index])
+    }
+
+    /// Like [`Self::get`], for a load that others near it will follow.
+    #[inline]
+    pub fn load(&mut self, cell: Cell, lane: usize) -> Dword {
+        self.recent = self.find(page_of(cell, lane).0).unwrap_or(self.recent);
+        self.get(cell, lane)
     }
 
     /// Replaces the bits `mask` of a dword.
+    #[inline]
     pub fn set(&mut self, cell: Cell, lane: usize, value: u32, mask: u32) -> &mut Dword {
         let (page, index) = page_of(cell, lane);
-        let fresh =
-            || Box::new(std::array::from_fn(|index| untouched(&self.constants, self.junk, cell_in(page, index))));
-        let dword = &mut self.pages.entry(page).or_insert_with(fresh)[index];
+        self.recent = self.find(page).unwrap_or_else(|| self.add(page));
+        let dword = &mut self.pages[self.recent][index];
         dword.value = dword.value & !mask | value & mask;
         dword.known |= bytes_of(mask);
         dword
+    }
+
+    #[cold]
+    fn add(&mut self, page: Cell) -> usize {
+        let dwords = std::array::from_fn(|index| untouched(&self.constants, self.junk, cell_in(page, index)));
+        self.pages.insert_full(page, Box::new(dwords)).0
     }
 
     pub fn is_full(&self) -> bool {

@@ -33,6 +33,10 @@ pub(crate) struct Piece {
 }
 
 impl Piece {
+    pub fn whole(cell: Cell) -> Self {
+        Self { cell, shift: 0, bits: 32, offset: 0 }
+    }
+
     /// The bits of the cell that this covers.
     pub fn mask(self) -> u32 {
         u32::MAX >> (32 - self.bits) << self.shift

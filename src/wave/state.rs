@@ -106,6 +106,7 @@ impl Wave {
     }
 
     /// The value of a word that is the same for all lanes.
+    #[inline]
     pub(super) fn scalar(&self, word: Word) -> u32 {
         match word {
             Word::Const(value) => value,
@@ -129,7 +130,16 @@ impl Wave {
         self.set_scalar(high, (value >> 32) as u32);
     }
 
+    #[inline]
     pub(super) fn vector(&mut self, slot: u16) -> &mut Lanes {
+        if self.vectors.len() <= usize::from(slot) {
+            self.grow_to(slot);
+        }
+        &mut self.vectors[usize::from(slot)]
+    }
+
+    #[cold]
+    fn grow_to(&mut self, slot: u16) {
         for fresh in self.vectors.len() as u16..=slot {
             let values = match fresh {
                 ..vector::TEMPORARY => Chunk(std::array::from_fn(|lane| vector::lanes_below(fresh, lane))),
@@ -142,7 +152,6 @@ impl Wave {
                 partly: 0,
             });
         }
-        &mut self.vectors[usize::from(slot)]
     }
 
     /// The value of a cell. `lane` matters only where it has lanes.
