@@ -235,6 +235,9 @@ impl Target {
                 "wavefrontsize64" if enabled => self = self.with_wave_size(WaveSize::Wave64)?,
                 "xnack" => self.features.set(Features::XNACK_ON, enabled && self.has(Features::XNACK)),
                 "real-true16" => self.features.set(Features::TRUE16, enabled && self.generation >= Generation::Gfx11),
+                name if enabled && name.starts_with("wave") => {
+                    return Err(Error::input(format!("`{name}` is neither wavefrontsize32 nor wavefrontsize64")));
+                }
                 _ => {}
             }
         }

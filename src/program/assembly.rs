@@ -18,6 +18,17 @@ pub(crate) const S_NOP: u32 = 0xbf80_0000;
 /// The most instructions that a program may have.
 const MAX_INSTRUCTIONS: usize = 2_000_000;
 
+/// No instruction is longer.
+const MAX_INSTRUCTION_BYTES: usize = 20;
+
+#[inline]
+fn check_count(instructions: usize) -> Result<()> {
+    match instructions > MAX_INSTRUCTIONS {
+        true => Err(Error::input(format!("the code is longer than the limit of {MAX_INSTRUCTIONS} instructions"))),
+        false => Ok(()),
+    }
+}
+
 /// What an [`Assembly`] was made from.
 #[derive(Clone, Debug)]
 pub(crate) enum Origin {
@@ -132,9 +143,7 @@ impl Assembly {
 
     #[inline]
     pub(crate) fn push(&mut self, instruction: Instruction, offset: usize, span: Range<usize>) -> Result<()> {
-        if self.instructions.len() > MAX_INSTRUCTIONS {
-            return Err(Error::input(format!("the code is longer than the limit of {MAX_INSTRUCTIONS} instructions")));
-        }
+        check_count(self.instructions.len())?;
         self.instructions.push(instruction);
         self.offsets.push(offset as u32);
         self.spans.push(span.start as u32..span.end as u32);
@@ -165,6 +174,7 @@ impl Assembly {
     /// Decodes the words of `bytes`, which lie at `offset`. One that is no instruction is an error if
     /// `strict`, and otherwise stops only a run that reaches it.
     pub(crate) fn push_bytes(&mut self, bytes: &[u8], mut offset: usize, strict: bool) -> Result<()> {
+        check_count(bytes.len() / MAX_INSTRUCTION_BYTES)?;
         let all: Vec<u32> = words_of(bytes).collect();
         let mut words = &all[..];
         let room = words.len().min(MAX_INSTRUCTIONS) + 1;
@@ -200,6 +210,23 @@ impl Assembly {
             }
         }
         wide && !narrow && self.target.wave_size() == WaveSize::Wave32
+    }
+
+    /// Each addition of a literal to the result of `s_getpc_b64`: its index, the literal, and the offset that it gives.
+    pub(crate) fn relative_addresses(&self) -> Vec<(usize, u32, u32)> {
+        let sum_after = |getpc: usize| {
+            let mut following = self.instructions.iter().enumerate().skip(getpc + 1).take(4);
+            following.find_map(|(index, instruction)| {
+                let Instruction::Scalar(add) = instruction else { return None };
+                // An older llvm-objdump prints a literal zero as the inline constant, so go by the size.
+                let has_literal = self.offsets[index + 1] - self.offsets[index] == 8;
+                (has_literal && matches!(add.op.name(self.target), "s_add_u32" | "s_add_co_u32"))
+                    .then(|| (index, add.literal, self.offsets[getpc + 1].wrapping_add(add.literal)))
+            })
+        };
+        let takes_pc =
+            |&index: &usize| self.instructions[index].op().is_some_and(|op| op.row().action == Action::GetPc);
+        (0..self.instructions.len()).filter(takes_pc).filter_map(sum_after).collect()
     }
 
     fn words_at(&self, index: usize, words: &mut Vec<u32>) {

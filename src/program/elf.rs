@@ -50,12 +50,13 @@ struct Image<'a, 'f> {
     /// Where each loaded section lies, by its index.
     sections: FxHashMap<usize, Range<usize>>,
     /// The offset of each field that names a symbol of another file, and that symbol.
-    external: Vec<(usize, String)>,
+    external: FxHashMap<usize, &'a str>,
 }
 
 impl<'a, 'f> Image<'a, 'f> {
     fn load(file: &'f File<'a>) -> Result<Self> {
-        let mut image = Self { file, bytes: Vec::new(), sections: FxHashMap::default(), external: Vec::new() };
+        let mut image =
+            Self { file, bytes: Vec::new(), sections: FxHashMap::default(), external: FxHashMap::default() };
         let is_loaded = |kind| {
             matches!(
                 kind,
@@ -138,10 +139,12 @@ impl<'a, 'f> Image<'a, 'f> {
         if let RelocationTarget::Symbol(index) = relocation.target() {
             let symbol = lookup(index).map_err(damaged)?;
             let name = symbol.name().map_err(damaged)?;
-            match self.offset_of(&symbol).map(|offset| CODE + offset as u64).or(driver_symbol(name)) {
-                Some(address) => value = address,
-                None => self.external.push((field.start, name.to_owned())),
-            }
+            value = self.offset_of(&symbol).map(|offset| CODE + offset as u64).or(driver_symbol(name)).unwrap_or_else(
+                || {
+                    self.external.insert(field.start, name);
+                    0
+                },
+            );
         }
         if (7..=9).contains(&r_type.0) {
             let entry = self.bytes.len();
@@ -267,6 +270,11 @@ pub(super) fn read(source: &Source, options: &LoadOptions) -> Result<Assembly> {
         }
         if assembly.instructions.is_empty() {
             return Err(Error::input("the ELF file has no code"));
+        }
+        for (index, _, offset) in assembly.relative_addresses() {
+            if let Some(name) = image.external.get(&(offset as usize)) {
+                assembly.block(index, defined_elsewhere(name));
+            }
         }
         for (offset, name) in &image.external {
             let Some(index) = assembly.offsets.partition_point(|&start| start as usize <= *offset).checked_sub(1)

@@ -55,7 +55,12 @@ impl Image {
     /// The index of the instruction that a function or label names.
     pub fn entry(&self, name: &str) -> Result<usize> {
         self.by_name.get(name).copied().ok_or_else(|| {
-            let hint = suggestion(name, self.assembly.symbols.iter().map(|symbol| &*symbol.name));
+            let symbols = &self.assembly.symbols;
+            let mut hint = suggestion(name, symbols.iter().map(|symbol| &*symbol.name));
+            let functions: Vec<&str> = self.assembly.functions.iter().take(9).map(|&at| &*symbols[at].name).collect();
+            if hint.is_empty() && (1..9).contains(&functions.len()) {
+                hint = format!("; the file has {}", functions.join(", "));
+            }
             self.assembly.source.blame(Error::input(format!("there is no function or label `{name}`{hint}")))
         })
     }

@@ -156,6 +156,9 @@ impl Source {
     /// Fails if the contents are plainly no text.
     pub(crate) fn require_text(&self) -> Result<()> {
         match self.text().contains('\0') {
+            true if ["__CLANG_OFFLOAD_BUNDLE__", "CCOB"].iter().any(|magic| self.text().starts_with(magic)) => {
+                Err(Error::input("this is an offload bundle; compile with --no-gpu-bundle-output, or unbundle it"))
+            }
             true => Err(Error::input("the file is neither ELF nor text in UTF-8, or in UTF-16 with a byte-order mark")),
             false => Ok(()),
         }

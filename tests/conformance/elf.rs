@@ -105,6 +105,24 @@ fn calls_and_constant_tables_work_in_listings_and_objects() {
 }
 
 #[test]
+fn a_symbol_of_another_file_is_unsupported_once_reached() {
+    let ir = "declare i32 @other(i32)
+        @variable = external addrspace(1) global i32
+        @pointers = addrspace(4) constant [1 x ptr] [ptr @other]
+        define i32 @first(i32 %a) { ret i32 %a }
+        define i32 @calls(i32 %a) { %r = call i32 @other(i32 %a)\n ret i32 %r }
+        define i32 @loads() { %r = load i32, ptr addrspace(1) @variable\n ret i32 %r }";
+    let [listing, object] = [&[][..], &["-filetype=obj"]].map(|flags| build("gfx900").compile(ir, flags));
+    for program in [link(&object, &[]), object, listing].map(load) {
+        program.run().unwrap().assert_pass();
+        for (function, symbol) in [("calls", "`other`"), ("loads", "`variable`")] {
+            let outcome = program.clone().function(function).unwrap().run().unwrap();
+            assert!(outcome.verdict() == Verdict::Unsupported && outcome.to_string().contains(symbol), "{outcome}");
+        }
+    }
+}
+
+#[test]
 fn an_opencl_kernel_divides() {
     let text = "__attribute__((noinline)) long divide(long a, long b) { return a / b; }
         kernel void k(global long *out, long a, long b) { out[__builtin_amdgcn_workitem_id_x()] = divide(a, b); }";

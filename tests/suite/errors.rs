@@ -48,7 +48,8 @@ fn a_bad_line_is_named_with_its_column_and_cause() {
 
 #[test]
 fn a_bad_file_is_named_with_its_cause() {
-    let cases: [(&[u8], &str); 8] = [
+    let cases: [(&[u8], &str); 9] = [
+        (b"__CLANG_OFFLOAD_BUNDLE__\x02\0", "offload bundle"),
         (b"", "no instructions"),
         (b"; only\n.text\nf:\n", "no instructions"),
         (b"\x1f\x8b\x08\0\0", "neither ELF nor text"),
@@ -56,11 +57,15 @@ fn a_bad_file_is_named_with_its_cause() {
         (b"\x7fELF\x02\x01\x01", "cut short"),
         (b"define void @f() {\n  ret void\n}", "LLVM IR"),
         (b"; A: s_nop 0\n; B-NEXT: s_nop 1", "for A, B; choose with --check-prefix"),
-        (b"s_nop 0\n.fill 3000000, 4, 0", "limit of 2000000 instructions"),
+        (b"s_nop 0\n.fill 12000000, 4, 0", "limit of 2000000 instructions"),
     ];
     for (bytes, cause) in cases {
         assert_refused(load("bad", bytes), ErrorKind::Input, &["bad", cause]);
     }
+    let mangled = load("bad", ".type _Z1kPi,@function\n_Z1kPi: s_endpgm").unwrap();
+    assert_refused(mangled.function("k"), ErrorKind::Input, &["the file has _Z1kPi"]);
+    let misspelt = LoadOptions { mattr: "+wave64".into(), ..LoadOptions::mcpu("gfx1010").unwrap() };
+    assert_refused(Program::from_source(&Source::new("bad", "s_nop 0"), &misspelt), ErrorKind::Input, &["`wave64`"]);
     let unnamed = Program::from_source(&Source::new("bad", "s_nop 0"), &LoadOptions::default());
     assert_refused(unnamed, ErrorKind::Input, &["--mcpu"]);
     assert_refused(Source::from_reader("endless", std::io::repeat(b' ')), ErrorKind::Input, &["limit of 64 MiB"]);

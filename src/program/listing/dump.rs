@@ -1,7 +1,6 @@
 //! What llvm-objdump prints around instructions, and what its output lacks.
 
 use super::statements::Statement;
-use crate::isa::{Action, Instruction, Operand};
 use crate::program::assembly::Assembly;
 
 fn hex(digits: &str, length: usize) -> Option<u64> {
@@ -37,24 +36,10 @@ pub(super) fn is_made_up(name: &str) -> bool {
 
 /// Stops a run where it would form a PC-relative address that is not relocated, or that leads to data.
 pub(super) fn block_missing_addresses(assembly: &mut Assembly) {
-    for index in 0..assembly.instructions.len() {
-        if assembly.instructions[index].op().is_none_or(|op| op.row().action != Action::GetPc) {
-            continue;
-        }
-        let mut following = assembly.instructions.iter().enumerate().skip(index + 1).take(4);
-        let sum = following.find_map(|(at, instruction)| match instruction {
-            Instruction::Scalar(add) if matches!(add.op.name(assembly.target), "s_add_u32" | "s_add_co_u32") => {
-                // An older llvm-objdump prints a literal zero as the inline constant, so go by the size.
-                let has_literal = assembly.offsets[at + 1] - assembly.offsets[at] == 8;
-                has_literal.then(|| (at, if add.src.contains(&Operand::Literal) { add.literal } else { 0 }))
-            }
-            _ => None,
-        });
-        let Some((at, distance)) = sum else { continue };
-        let offset = assembly.offsets[index + 1].wrapping_add(distance);
-        let (first, end) = (assembly.offsets[0], assembly.offsets[assembly.offsets.len() - 1]);
-        if distance == 0 || !(first..end).contains(&offset) {
-            assembly.block(at, "a disassembly lacks what this address leads to; give the ELF file itself".to_owned());
+    let code = assembly.offsets[0]..assembly.offsets[assembly.offsets.len() - 1];
+    for (index, distance, offset) in assembly.relative_addresses() {
+        if distance == 0 || !code.contains(&offset) {
+            assembly.block(index, "a disassembly lacks what this address leads to; give the ELF file itself".into());
         }
     }
 }
