@@ -115,6 +115,45 @@ inlined! {
     pub fn minimum<F: Format>(env: &mut FloatEnv, a: F, b: F) -> F { extreme_or_nan(env, a, b, true) }
     pub fn maximum<F: Format>(env: &mut FloatEnv, a: F, b: F) -> F { extreme_or_nan(env, a, b, false) }
 
+    pub fn min3<F: Format>(env: &mut FloatEnv, a: F, b: F, c: F) -> F { chain(env, min_number, min_number, [a, b, c]) }
+    pub fn max3<F: Format>(env: &mut FloatEnv, a: F, b: F, c: F) -> F { chain(env, max_number, max_number, [a, b, c]) }
+    pub fn minimum3<F: Format>(env: &mut FloatEnv, a: F, b: F, c: F) -> F { chain(env, minimum, minimum, [a, b, c]) }
+    pub fn maximum3<F: Format>(env: &mut FloatEnv, a: F, b: F, c: F) -> F { chain(env, maximum, maximum, [a, b, c]) }
+
+    pub fn min_max<F: Format>(env: &mut FloatEnv, a: F, b: F, c: F) -> F {
+        chain(env, min_number, max_number, [a, b, c])
+    }
+
+    pub fn max_min<F: Format>(env: &mut FloatEnv, a: F, b: F, c: F) -> F {
+        chain(env, max_number, min_number, [a, b, c])
+    }
+
+    pub fn minimum_maximum<F: Format>(env: &mut FloatEnv, a: F, b: F, c: F) -> F {
+        chain(env, minimum, maximum, [a, b, c])
+    }
+
+    pub fn maximum_minimum<F: Format>(env: &mut FloatEnv, a: F, b: F, c: F) -> F {
+        chain(env, maximum, minimum, [a, b, c])
+    }
+
+    /// `second(first(a, b), c)`.
+    fn chain<F: Format>(
+        env: &mut FloatEnv,
+        first: impl Fn(&mut FloatEnv, F, F) -> F,
+        second: impl Fn(&mut FloatEnv, F, F) -> F,
+        [a, b, c]: [F; 3],
+    ) -> F {
+        let inner = first(env, a, b);
+        second(env, inner, c)
+    }
+
+    /// With a NaN among the arguments, the least.
+    pub fn med3<F: Format>(env: &mut FloatEnv, a: F, b: F, c: F) -> F {
+        let (lesser, upper) = (min_number(env, a, b), max_min(env, a, b, c));
+        let (least, median) = (min_number(env, lesser, c), max_number(env, lesser, upper));
+        if a.is_nan() | b.is_nan() | c.is_nan() { least } else { median }
+    }
+
     pub fn compare<F: Format>(env: &mut FloatEnv, a: F, b: F, relations: u32) -> bool {
         let unordered = (a.is_nan() | b.is_nan()) & (relations & u32::from(UNORDERED) != 0);
         arithmetic::compare(env.input(a).value(), env.input(b).value(), relations) | unordered
@@ -143,6 +182,13 @@ inlined! {
         if scaled.magnitude() < F::MIN_NORMAL { F::new(0) } else { scaled }
     }
 
+    /// Never 1.0, although a tiny negative argument would round to it.
+    pub fn fract<F: Format>(env: &mut FloatEnv, a: F) -> F {
+        let down = env.rounds_down::<F>();
+        let rest = operate(env, [a], |[a]| a - a.floor(), |[a]| sum_to_odd(a, -a.floor(), down));
+        F::new(rest.bits() - u32::from(rest.bits() == F::ONE))
+    }
+
     pub fn from_integer<F: Format, T: AsPrimitive<f32> + Into<f64>>(env: &mut FloatEnv, a: T) -> F {
         if env.uses_host::<F>() { F::new(a.as_().to_bits()) } else { env.round(a.into()) }
     }
@@ -167,6 +213,13 @@ inlined! {
         let whole = whole_part(a).min(i32::MAX as u32 + u32::from(a.is_negative()));
         env.raise_if(a.is_nan() | (whole != whole_part(a)), Exceptions::INVALID);
         if a.is_negative() { whole.wrapping_neg() } else { whole }
+    }
+
+    /// Unlike the other conversions, it saturates a NaN by its sign.
+    pub fn floor_to_i32(env: &mut FloatEnv, a: F32) -> u32 {
+        let whole = floor(env, a);
+        let number = to_i32(env, whole);
+        if a.is_nan() { i32::MAX as u32 + u32::from(a.is_negative()) } else { number }
     }
 
     pub fn half_to_integer<T: Narrow>(env: &mut FloatEnv, a: F16) -> T {

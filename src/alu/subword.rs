@@ -49,6 +49,12 @@ inlined! {
         byte(0) | byte(1) << 8
     }
 
+    /// Shifts both values right, and saturates each to a byte whose least value is `MIN`.
+    pub fn shift_to_bytes<const MIN: i32>(low: i32, high: i32, count: u32) -> u16 {
+        let byte = |value: i32| u16::from(value.wrapping_shr(count).clamp(MIN, MIN + 255) as u8);
+        byte(low) | byte(high) << 8
+    }
+
     pub fn dot<A: Narrow, B: Narrow, Sum: Narrow, const BITS: u32, const SATURATE: bool>(a: A, b: B, c: Sum) -> Sum {
         let sum: i64 = (0..32 / BITS).map(|i| element(a, BITS, i) * element(b, BITS, i)).sum();
         Sum::fit::<SATURATE>(sum + c.as_())

@@ -77,8 +77,38 @@ pub(super) const ROWS: &[Row] = &[
     row(Vop1, "v_floor_f16", [NO, 68, 91, 91, 91], F16, [F16], calls(FloorF16)),
     row(Vop1, "v_trunc_f16", [NO, 70, 93, 93, 93], F16, [F16], calls(TruncF16)),
     row(Vop1, "v_rndne_f16", [NO, 71, 94, 94, 94], F16, [F16], calls(RndneF16)),
+    row(Vop1, "v_fract_f32", [32, 27, 32, 32, 32], F32, [F32], calls(FractF32)),
+    row(Vop1, "v_fract_f16", [NO, 72, 95, 95, 95], F16, [F16], calls(FractF16)),
+    row(Vop3, "v_min3_f32", [337, 464, 337, 537, 553], F32, [F32; 3], calls(Min3F32)).renamed(Gfx12, "v_min3_num_f32"),
+    row(Vop3, "v_min3_f16", [NO, 500, 849, 585, 555], F16, [F16; 3], calls(Min3F16))
+        .since(Gfx9).renamed(Gfx12, "v_min3_num_f16"),
+    row(Vop3, "v_max3_f32", [340, 467, 340, 540, 554], F32, [F32; 3], calls(Max3F32)).renamed(Gfx12, "v_max3_num_f32"),
+    row(Vop3, "v_max3_f16", [NO, 503, 852, 588, 556], F16, [F16; 3], calls(Max3F16))
+        .since(Gfx9).renamed(Gfx12, "v_max3_num_f16"),
+    row(Vop3, "v_med3_f32", [343, 470, 343, 543, 561], F32, [F32; 3], calls(Med3F32)).renamed(Gfx12, "v_med3_num_f32"),
+    row(Vop3, "v_med3_f16", [NO, 506, 855, 591, 562], F16, [F16; 3], calls(Med3F16))
+        .since(Gfx9).renamed(Gfx12, "v_med3_num_f16"),
+    row(Vop3, "v_minmax_f32", [NO, NO, NO, 607, 616], F32, [F32; 3], calls(MinMaxF32))
+        .renamed(Gfx12, "v_minmax_num_f32"),
+    row(Vop3, "v_minmax_f16", [NO, NO, NO, 609, 618], F16, [F16; 3], calls(MinMaxF16))
+        .renamed(Gfx12, "v_minmax_num_f16"),
+    row(Vop3, "v_maxmin_f32", [NO, NO, NO, 606, 617], F32, [F32; 3], calls(MaxMinF32))
+        .renamed(Gfx12, "v_maxmin_num_f32"),
+    row(Vop3, "v_maxmin_f16", [NO, NO, NO, 608, 619], F16, [F16; 3], calls(MaxMinF16))
+        .renamed(Gfx12, "v_maxmin_num_f16"),
+    row(Vop3, "v_minimum3_f32", [NO, NO, NO, NO, 557], F32, [F32; 3], calls(Minimum3F32)),
+    row(Vop3, "v_minimum3_f16", [NO, NO, NO, NO, 559], F16, [F16; 3], calls(Minimum3F16)),
+    row(Vop3, "v_maximum3_f32", [NO, NO, NO, NO, 558], F32, [F32; 3], calls(Maximum3F32)),
+    row(Vop3, "v_maximum3_f16", [NO, NO, NO, NO, 560], F16, [F16; 3], calls(Maximum3F16)),
+    row(Vop3, "v_minimummaximum_f32", [NO, NO, NO, NO, 620], F32, [F32; 3], calls(MinimumMaximumF32)),
+    row(Vop3, "v_minimummaximum_f16", [NO, NO, NO, NO, 622], F16, [F16; 3], calls(MinimumMaximumF16)),
+    row(Vop3, "v_maximumminimum_f32", [NO, NO, NO, NO, 621], F32, [F32; 3], calls(MaximumMinimumF32)),
+    row(Vop3, "v_maximumminimum_f16", [NO, NO, NO, NO, 623], F16, [F16; 3], calls(MaximumMinimumF16)),
+    row(Vop3, "v_minimum3_f32", [NO, 680, NO, NO, NO], F32, [F32; 3], calls(Minimum3F32)).needs(Features::GFX950),
+    row(Vop3, "v_maximum3_f32", [NO, 681, NO, NO, NO], F32, [F32; 3], calls(Maximum3F32)).needs(Features::GFX950),
 
     // Conversions.
+    row(Vop1, "v_cvt_flr_i32_f32", [13; 5], B32, [F32], calls(CvtFloorI32F32)).renamed(Gfx11, "v_cvt_floor_i32_f32"),
     row(Vop1, "v_cvt_f32_i32", [5; 5], F32, [B32], calls(CvtF32I32)),
     row(Vop1, "v_cvt_f32_u32", [6; 5], F32, [B32], calls(CvtF32U32)),
     row(Vop1, "v_cvt_i32_f32", [8; 5], B32, [F32], calls(CvtI32F32)).with(Traits::OMOD),

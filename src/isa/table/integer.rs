@@ -201,6 +201,8 @@ pub(super) const ROWS: &[Row] = &[
     row(Vop2, "v_cvt_pk_u16_u32", [48, 663, 874, 803, 803], B32, [B32; 2], calls(PackSatU16)),
     row(Vop2, "v_cvt_pk_i16_i32", [49, 664, 875, 804, 804], B32, [B32; 2], calls(PackSatI16)),
     row(Vop1, "v_sat_pk_u8_i16", [NO, 79, 98, 98, 98], B16, [B32], calls(SatPackU8)).since(Gfx9),
+    row(Vop3, "v_ashr_pk_i8_i32", [NO, 613, NO, NO, NO], B16, [B32; 3], calls(AshrPackI8)).needs(Features::GFX950),
+    row(Vop3, "v_ashr_pk_u8_i32", [NO, 614, NO, NO, NO], B16, [B32; 3], calls(AshrPackU8)).needs(Features::GFX950),
     row(Vop1, "v_cvt_u32_u16", [NO, NO, NO, 107, 107], B32, [B16], calls(BfeU32)).args(&[S0, Const(0), Const(16)]),
     row(Vop1, "v_cvt_i32_i16", [NO, NO, NO, 106, 106], B32, [B16], calls(BfeI32)).args(&[S0, Const(0), Const(16)]),
 ];
