@@ -13,6 +13,7 @@
 //! # Ok::<(), gcn_emu::Error>(())
 //! ```
 
+mod alu;
 mod batch;
 mod error;
 mod fuzz;
@@ -23,7 +24,6 @@ mod simd;
 mod target;
 mod wave;
 
-pub mod alu;
 pub mod isa;
 pub mod timing;
 

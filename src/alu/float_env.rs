@@ -8,7 +8,7 @@ use bitflags::bitflags;
 bitflags! {
     /// The fields of the MODE register.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub struct Mode: u32 {
+    pub(crate) struct Mode: u32 {
         /// Rounding of f32: 0 nearest even, 1 up, 2 down, 3 toward zero.
         const ROUND_32 = 3;
         /// Rounding of f16 and f64.
@@ -34,7 +34,7 @@ bitflags! {
 
     /// The sticky exception flags, as TRAPSTS and EXCP_FLAG_USER hold them.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub struct Exceptions: u32 {
+    pub(crate) struct Exceptions: u32 {
         /// An invalid operation, or a signalling NaN.
         const INVALID = 1;
         /// A denormal argument that MODE keeps.

@@ -24,8 +24,7 @@ mod subword;
 mod tests;
 
 pub(crate) use column::{CHUNK, Chunk, Columns};
-pub use float_env::{Exceptions, Mode};
-pub(crate) use float_env::{FloatEnv, Reciprocal};
+pub(crate) use float_env::{Exceptions, FloatEnv, Mode, Reciprocal};
 pub(crate) use function::{Function, Operands, Signature, Visitor};
 
 use arithmetic as int;

@@ -89,7 +89,8 @@ impl Shape {
             (false, true) => self.wave_chunks(),
             (true, true) => self.lane_chunks(),
         };
-        let (mut splats, mut converted): ([[Option<Chunk>; 2]; 3], [[Option<Column>; 2]; 3]) = Default::default();
+        let mut splats: [[Option<Chunk>; 2]; 3] = Default::default();
+        let mut converted: [[Option<Column>; 2]; 3] = Default::default();
         let mut inputs: [[&[Chunk]; 2]; 3] = [[&[]; 2]; 3];
         for (arg, (splats, converted)) in splats.iter_mut().zip(&mut converted).enumerate() {
             for (word, (splat, converted)) in splats.iter_mut().zip(converted).enumerate().take(signature.args[arg]) {

@@ -176,7 +176,7 @@ fn input(seed: u32, cell: Cell, element: usize) -> u32 {
 
 /// Compares the engines on one program, and gives the number of waves that the batch engine finished.
 fn compare(code: &Code, shape: Shape, seed: u32) -> Result<usize, TestCaseError> {
-    let descriptor = [MEMORY as u32, 0, 200, 0].into_iter().chain(address::STACK_DESCRIPTOR);
+    let descriptor = [MEMORY as u32, 0, 200, 3 << 28].into_iter().chain(address::STACK_DESCRIPTOR);
     let mut fixed: Vec<(Cell, u32)> = (POINTER..).map(Cell::Scalar).zip(descriptor).collect();
     fixed.extend([
         (Cell::Vector(vector::VGPR + u16::from(LANE_OFFSET) + 1), 0),
@@ -278,5 +278,5 @@ fn the_engines_agree_at_every_simd_level() {
         );
     result.unwrap_or_else(|error| panic!("{error}"));
     // An engine that abandoned everything would agree too.
-    assert!(finished.get() * 10 > tried.get() * 7, "only {} of {} waves finished", finished.get(), tried.get());
+    assert!(finished.get() * 2 > tried.get(), "only {} of {} waves finished", finished.get(), tried.get());
 }

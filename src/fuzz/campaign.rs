@@ -237,9 +237,8 @@ pub(super) fn run(fuzz: &Fuzz) -> Result<Report> {
     }
     let (cases, batches) = (campaign.cases, campaign.batches);
     let ledger = campaign.ledger.into_inner().unwrap_or_else(|poisoned| poisoned.into_inner());
-    let is_whole = batches == Some(ledger.batches)
-        && !ledger.interrupted
-        && !campaign.fuzz.time.is_some_and(|time| began.elapsed() >= time);
+    let is_whole =
+        batches == Some(ledger.batches) && !ledger.interrupted && fuzz.time.is_none_or(|time| began.elapsed() < time);
     let total = if own.wrong.is_some() { own } else { ledger.total };
     let mut report = Report::new(program, fuzz.seed);
     report.cases = total.compared.min(cases.unwrap_or(u64::MAX));

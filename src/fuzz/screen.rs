@@ -54,6 +54,8 @@ impl<'h> Screen<'h> {
         let ended = finished.ended.as_ref().map_or(Value::ZERO, |state| state.active.clone());
         let mut end = finished.ended.unwrap_or_else(|| start.clone());
         let mut screened = sort(harness, outcome, &Tally::new(harness, outcome, &mut start, &mut end, &ended));
+        // A budget may end before the interpreter has seen them all, so those found wrong go first.
+        screened.suspects.sort_by_key(|&(wave, _)| harness.shape.word(&ended, wave, 0) == 0);
         // Which paths are new depends on the thread, so they stay out of the count.
         screened.work = batch::work() - work_before + DISPATCH_WORK * finished.dispatched;
         if harness.program.model.is_some() && !ended.is(&Value::ZERO) {

@@ -19,6 +19,7 @@ mod slots;
 mod symbolic;
 mod table;
 
+pub use crate::alu::Func;
 pub use codec::{decode, encode};
 pub use instruction::*;
 pub use operand::*;

@@ -115,8 +115,8 @@ impl Value {
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // For the reader, a digit with any undefined bit is undefined; the mask follows.
-        let blurred = (0..4).fold(U256::ZERO, |spread, bit| spread | (!self.defined & low_bits(self.bits)) >> bit)
-            & U256::MAX / U256::from(15);
+        let (undefined, digit_lows) = (!self.defined & low_bits(self.bits), U256::MAX / U256::from(15));
+        let blurred = digit_lows & (0..4).fold(U256::ZERO, |spread, bit| spread | (undefined >> bit));
         let shown = if f.alternate() { *self } else { Self::new(self.number, !(blurred * U256::from(15)), self.bits) };
         match shown.digits(4) {
             Some(hex) => write!(f, "0x{hex}")?,

@@ -195,7 +195,8 @@ impl Wave {
             }
             self.record(env);
         } else {
-            let (mut spare, mut args): ([[Option<Chunk>; 2]; 3], [[&[Chunk]; 2]; 3]) = Default::default();
+            let mut spare: [[Option<Chunk>; 2]; 3] = Default::default();
+            let mut args: [[&[Chunk]; 2]; 3] = Default::default();
             for (arg, spare) in spare.iter_mut().enumerate() {
                 for (word, spare) in spare.iter_mut().enumerate().take(signature.args[arg]) {
                     args[arg][word] = std::slice::from_ref(self.chunk(alu.args[arg][word], spare));
