@@ -24,12 +24,12 @@ define i1 @unextended(i8 %a, i16 %b, i1 %c) {
   ret i1 %r
 }
 
-define i65 @odd_widths(i65 %a, i33 %b, i7 %c) {
-  %x = sext i33 %b to i65
-  %y = zext i7 %c to i65
-  %sum = add i65 %a, %x
-  %r = xor i65 %sum, %y
-  ret i65 %r
+define i72 @odd_widths(i72 %a, i40 %b, i7 %c) {
+  %x = zext i40 %b to i72
+  %y = zext i7 %c to i72
+  %sum = add i72 %a, %x
+  %r = xor i72 %sum, %y
+  ret i72 %r
 }
 
 define i32 @in_sgprs(i32 inreg %a, i32 %b, i32 inreg %unused, i32 inreg %c) {
@@ -58,8 +58,8 @@ define <2 x i8> @bytes(<2 x i8> %a, <2 x i8> %b) {
   ret <2 x i8> %r
 }
 
-define i64 @on_the_stack(<32 x i32> %many, i64 %a, i16 %b, i1 %c) {
-  %last = extractelement <32 x i32> %many, i32 31
+define i64 @on_the_stack([30 x i32] %many, i64 %a, i16 %b, i1 %c) {
+  %last = extractvalue [30 x i32] %many, 29
   %x = zext i32 %last to i64
   %y = zext i16 %b to i64
   %z = zext i1 %c to i64
@@ -100,8 +100,8 @@ define i16 @constant_table(i32 %a) {
   ret i16 %r
 }
 
-define void @through_pointers(ptr addrspace(1) %to, ptr %from, i8 %a) {
-  %x = load i8, ptr %from
+define void @through_pointers(ptr addrspace(1) %to, ptr addrspace(4) %from, i8 %a) {
+  %x = load i8, ptr addrspace(4) %from
   %r = add i8 %x, %a
   store i8 %r, ptr addrspace(1) %to
   ret void

@@ -1,5 +1,7 @@
 //! Tests against LLVM 22 and its public test files. They fail, never skip, without them.
 
+mod check;
+mod conventions;
 mod corpus;
 mod elf;
 mod examples;
@@ -10,6 +12,8 @@ mod mc;
 mod mc_listings;
 mod mc_lists;
 mod mc_sweep;
+mod miscompiles;
 mod needless;
 mod oracle;
 mod values;
+mod verdicts;

@@ -1,13 +1,12 @@
 //! Functions that are called: the default convention and `amdgpu_gfx`.
 
-use super::registers::Bank;
+use super::registers::{Bank, sgprs};
 use super::{Call, Convention, Layout, Variant};
 use crate::error::{Error, Result};
-use crate::isa::Sgpr;
 use crate::program::{STACK_POINTER, Setting};
 use crate::reference::Needs;
 use crate::wave::micro::{scalar, vector};
-use crate::wave::{Cell, Storage, address};
+use crate::wave::{Cell, address};
 
 /// The first SGPR that never holds an argument.
 pub(super) const ARGUMENT_SGPRS: u8 = 30;
@@ -15,9 +14,9 @@ pub(super) const ARGUMENT_SGPRS: u8 = 30;
 const VGPRS: u16 = 32;
 /// The VGPR in which an ordinary function gets its workitem ids.
 const WORKITEM_IDS: u16 = 31;
-const WORKGROUP_IDS: [u8; 5] = [12, 13, 14, Sgpr::TTMP.0 + 7, Sgpr::TTMP.0 + 9];
-/// How many dwords of arguments can lie on the stack.
-const STACK_SLOTS: u32 = 1024;
+const WORKGROUP_IDS: [u8; 3] = [12, 13, 14];
+/// How many bytes of arguments can lie on the stack.
+const STACK_BYTES: u32 = 4096;
 
 impl Call<'_> {
     pub(super) fn lay_out_function(&self, variant: Variant, layout: &mut Layout) -> Result<()> {
@@ -31,20 +30,19 @@ impl Call<'_> {
         }
 
         // A stack that needs no descriptor leaves its registers free.
-        let descriptor = if is_ordinary && self.has_flat_stack() { 0..4 } else { 0..0 };
-        let mut sgprs = variant.first_inreg.map(|first| Bank::sgprs(descriptor.chain(first..ARGUMENT_SGPRS)));
+        let spare = if is_ordinary && self.has_flat_stack() { sgprs(0..4) } else { 0 };
+        let mut scalars = variant.inreg.map(|mask| Bank::sgprs(spare | mask));
         let stack = address::STACK_POINTER / if self.has_flat_stack() { 1 } else { target.lanes() as u32 };
-        let slots = (0..STACK_SLOTS).map(|slot| Storage::Stack { address: stack + 4 * slot, bits: 32 });
-        let mut vgprs = Bank::new(Bank::vgprs(0..if is_ordinary { WORKITEM_IDS } else { VGPRS }).chain(slots));
+        let mut vectors = Bank::vgprs(0..if is_ordinary { WORKITEM_IDS } else { VGPRS }, stack..stack + STACK_BYTES);
         for param in &self.signature.params {
             if !is_ordinary && self.leaves("", param, variant)?.iter().any(|leaf| leaf.ty.bits() == 1) {
                 return Err(Error::unsupported("where `amdgpu_gfx` passes an `i1` depends on the LLVM release"));
             }
-            let bank = sgprs.as_mut().filter(|_| param.inreg).unwrap_or(&mut vgprs);
+            let bank = scalars.as_mut().filter(|_| param.inreg).unwrap_or(&mut vectors);
             self.add_param(layout, variant, param, Some(bank))?;
         }
 
-        let mut returned = Bank::new(Bank::vgprs(0..VGPRS));
+        let mut returned = Bank::vgprs(0..VGPRS, 0..0);
         for leaf in self.leaves("result", &self.signature.result, variant)? {
             layout.results.push(leaf.bind(returned.take(&leaf)?, &self.signature.result, target));
         }

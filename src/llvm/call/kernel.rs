@@ -5,6 +5,7 @@ use super::{Call, Layout};
 use crate::error::{Error, Result};
 use crate::program::{Binding, KERNARG, Setting, stack_descriptor, workitem_settings};
 use crate::reference::Param;
+use crate::target::Features;
 use crate::wave::address::Addressing;
 use crate::wave::micro::Micro;
 use crate::wave::{Cell, Junk, Storage, Wave};
@@ -32,9 +33,10 @@ impl Call<'_> {
         if self.has_descriptor() {
             return Ok(());
         }
-        if self.signature.params.iter().any(|param| param.inreg) {
+        if self.target.has(Features::GFX90A) && self.signature.params.iter().any(|param| param.inreg) {
             return Err(Error::unsupported("preloaded kernel arguments need the kernel descriptor"));
         }
+        self.refuse_driver_stack()?;
         let (target, pointer) = (self.target, self.kernarg_register()?);
         let mut user_sgprs = 0;
         if is_for(&["amdhsa", "mesa3d"]) && !self.has_flat_stack() && pointer.is_none_or(|first| first >= 4) {
@@ -46,7 +48,8 @@ impl Call<'_> {
             user_sgprs = first + 2;
         }
         layout.settings.extend(workitem_settings(target, 2));
-        self.provide_system_sgprs(layout, user_sgprs)
+        self.provide_system_sgprs(layout, user_sgprs);
+        Ok(())
     }
 
     fn add_kernel_param(&self, layout: &mut Layout, param: &Param, address: u64) -> Result<()> {

@@ -1,5 +1,6 @@
 //! Ties a function's IR to its code: where arguments go, and where results and effects are found.
 
+mod entry;
 mod function;
 mod inline_asm;
 mod kernel;
@@ -17,13 +18,11 @@ use self::registers::{Bank, Leaf, leaves};
 use self::usage::Usage;
 use self::variant::Variant;
 use super::Ir;
-use crate::alu::Func;
 use crate::error::{Error, Result};
-use crate::isa::Segment;
+use crate::isa::{Segment, Sgpr};
 use crate::program::{Binding, Contract, Effects, Image, Oracle, Program, Setting};
 use crate::reference::{Needs, Param, Signature, Type};
 use crate::target::{Features, Generation, Target};
-use crate::wave::micro::Micro;
 use crate::wave::{Cell, Place};
 
 /// What a lane's own buffer is apart from the next lane's, behind a pointer in VGPRs.
@@ -132,6 +131,10 @@ impl Call<'_> {
     fn lay_out(&self, variant: Variant) -> Result<Layout> {
         let mut layout = Layout::default();
         layout.settings.extend(self.mode_setting());
+        if self.needs.contains(Needs::WORKGROUP_ID) {
+            // Where the hardware keeps the ids out of the numbered SGPRs.
+            layout.settings.extend([7, 9].map(|ttmp| Setting::new(Cell::Scalar(Sgpr::TTMP.0 + ttmp), self.target, 0)));
+        }
         match self.convention {
             Convention::Kernel => self.lay_out_kernel(&mut layout),
             Convention::Shader => self.lay_out_shader(variant, &mut layout),
@@ -193,11 +196,8 @@ impl Call<'_> {
         mut bank: Option<&mut Bank>,
     ) -> Result<()> {
         for leaf in self.leaves(&param.name, param, variant)? {
-            let binding = match &mut bank {
-                Some(bank) => leaf.bind(bank.take(&leaf)?, param, self.target),
-                None => Binding { pieces: Vec::new(), ..leaf.bind(Place::EXEC, param, self.target) },
-            };
-            self.add_argument(layout, binding, &leaf.ty, param);
+            let runs = bank.as_mut().map_or(Ok(&[][..]), |bank| bank.take(&leaf))?;
+            self.add_argument(layout, leaf.bind(runs, param, self.target), &leaf.ty, param);
         }
         Ok(())
     }
@@ -235,22 +235,6 @@ impl Call<'_> {
         self.has_architected_stack()
             || self.usage.uses_segment(Segment::Scratch)
             || self.flags.iter().any(|flag| flag.contains("+enable-flat-scratch"))
-    }
-
-    /// Zeroes the SGPRs from `first` on in which an entry point may expect a workgroup id or its scratch offset.
-    fn provide_system_sgprs(&self, layout: &mut Layout, first: u8) -> Result<()> {
-        let has_stack = self.usage.uses_segment(Segment::Buffer) || self.usage.uses_segment(Segment::Scratch);
-        if self.triple.contains("amdpal") && self.usage.takes_address() && has_stack {
-            return Err(Error::unsupported("a stack that PAL's driver sets up is not modelled"));
-        }
-        let offsets = self.usage.read_by(|step| match step {
-            Micro::Alu(alu) => matches!(alu.func, Func::AddCarryOut | Func::AddOverflow) && !alu.is_vector(),
-            step => matches!(step, Micro::Memory(_)),
-        });
-        let live = self.usage.live_in.range(Cell::Scalar(first)..Cell::Scalar(first.saturating_add(12)));
-        let wanted = live.filter(|cell| self.needs.contains(Needs::WORKGROUP_ID) || offsets.contains(cell));
-        layout.settings.extend(wanted.map(|&cell| Setting::new(cell, self.target, 0)));
-        Ok(())
     }
 
     /// The lanes that the function's workgroup size allows.

@@ -1,11 +1,13 @@
 //! How the calling conventions spread a value over registers.
 
+use std::ops::Range;
+
 use crate::error::{Error, Result};
 use crate::program::Binding;
 use crate::reference::{Param, Type};
 use crate::target::Target;
 use crate::wave::micro::vector;
-use crate::wave::{Place, Storage};
+use crate::wave::{Piece, Place, Storage, lanes_of};
 
 /// A scalar within an argument or a result.
 pub(super) struct Leaf {
@@ -16,23 +18,23 @@ pub(super) struct Leaf {
 }
 
 impl Leaf {
-    /// How many more registers it takes.
-    pub fn registers(&self) -> u32 {
-        if self.shares { 0 } else { self.ty.bits().div_ceil(32) }
-    }
-
-    /// Binds it to `place`, extended as `param` says.
-    pub fn bind(&self, place: Place, param: &Param, target: Target) -> Binding {
+    /// Binds it to `runs` of registers, low bits first, extended as `param` says. With none it is not passed.
+    pub fn bind(&self, runs: &[Storage], param: &Param, target: Target) -> Binding {
         let bits = self.ty.bits();
-        let extends = (param.signext || param.zeroext) && matches!(param.ty, Type::Int(_));
-        let extended = match place.storage {
-            _ if extends => bits.next_multiple_of(32),
+        let extended = match runs {
+            _ if (param.signext || param.zeroext) && matches!(param.ty, Type::Int(_)) => bits.next_multiple_of(32),
             // In memory, an `i1` is a byte of 0 or 1.
-            Storage::Stack { .. } if bits == 1 => 8,
+            [Storage::Stack { .. }] if bits == 1 => 8,
             _ => bits,
         };
-        Binding::part(place, target, 16 * u32::from(self.shares), [bits, extended], param.signext)
-            .named(self.name.clone())
+        let (mut pieces, mut done) = (Vec::new(), 0);
+        for place in runs.iter().copied().map(Place::from) {
+            let part = Binding::part(place, target, 16 * u32::from(self.shares), [extended - done; 2], false);
+            pieces.extend(part.pieces.into_iter().map(|piece| Piece { offset: piece.offset + done, ..piece }));
+            done += place.bits(target);
+        }
+        let place = runs.first().copied().map_or(Place::EXEC, Place::from);
+        Binding { name: Some(self.name.clone()), place, bits, extended, signed: param.signext, pieces }
     }
 }
 
@@ -79,47 +81,55 @@ pub(super) fn leaves(name: &str, ty: &Type, packs_halves: bool) -> Result<Vec<Le
 /// The registers of one kind that are still free, in the order that they are handed out.
 pub(super) struct Bank {
     free: std::vec::IntoIter<Storage>,
-    last: Option<Place>,
+    /// Those of the latest leaf.
+    runs: Vec<Storage>,
 }
 
 impl Bank {
-    pub fn new(free: impl IntoIterator<Item = Storage>) -> Self {
-        Self { free: free.into_iter().collect::<Vec<_>>().into_iter(), last: None }
+    /// The SGPRs of a mask.
+    pub fn sgprs(mask: u64) -> Self {
+        Self::new(lanes_of(mask).map(|first| Storage::Scalars { first: first as u8, count: 1 }))
     }
 
-    pub fn sgprs(numbers: impl IntoIterator<Item = u8>) -> Self {
-        Self::new(numbers.into_iter().map(|first| Storage::Scalars { first, count: 1 }))
+    /// Some VGPRs, and then the dwords of the stack at these addresses.
+    pub fn vgprs(numbers: Range<u16>, stack: Range<u32>) -> Self {
+        let vgprs = numbers.map(|number| Storage::Vectors { first: vector::VGPR + number, count: 1 });
+        Self::new(vgprs.chain(stack.step_by(4).map(|address| Storage::Stack { address, bits: 32 })))
     }
 
-    pub fn vgprs(numbers: std::ops::Range<u16>) -> impl Iterator<Item = Storage> {
-        numbers.map(|number| Storage::Vectors { first: vector::VGPR + number, count: 1 })
+    fn new(free: impl Iterator<Item = Storage>) -> Self {
+        Self { free: free.collect::<Vec<_>>().into_iter(), runs: Vec::new() }
     }
 
-    /// The place of the next leaf.
-    pub fn take(&mut self, leaf: &Leaf) -> Result<Place> {
-        let mut joined = None;
-        for _ in 0..leaf.registers() {
-            joined = Some(match (joined, self.free.next()) {
-                (None, Some(first)) => first,
-                (Some(Storage::Scalars { first, count }), Some(Storage::Scalars { first: next, .. }))
-                    if next == first + count =>
-                {
-                    Storage::Scalars { first, count: count + 1 }
-                }
-                (Some(Storage::Vectors { first, count }), Some(Storage::Vectors { .. })) => {
-                    Storage::Vectors { first, count: count + 1 }
-                }
-                (Some(Storage::Stack { address, bits }), Some(Storage::Stack { .. })) => {
-                    Storage::Stack { address, bits: bits + 32 }
-                }
-                _ => {
-                    return Err(Error::unsupported(
-                        "a value that does not fit in one run of its registers is not modelled",
-                    ));
-                }
-            });
+    /// The runs of registers that hold the next leaf.
+    pub fn take(&mut self, leaf: &Leaf) -> Result<&[Storage]> {
+        if leaf.shares {
+            return Ok(&self.runs);
         }
-        self.last = joined.map(Place::from).or(self.last);
-        self.last.ok_or_else(|| Error::unsupported("a value of no bits is not modelled"))
+        self.runs.clear();
+        for _ in 0..leaf.ty.bits().div_ceil(32) {
+            let full = || Error::unsupported("more arguments or results than their registers hold are not modelled");
+            match (self.runs.last_mut(), self.free.next().ok_or_else(full)?) {
+                (Some(Storage::Scalars { first, count }), Storage::Scalars { first: next, .. })
+                    if next == *first + *count =>
+                {
+                    *count += 1
+                }
+                (Some(Storage::Vectors { count, .. }), Storage::Vectors { .. }) => *count += 1,
+                (Some(Storage::Stack { bits, .. }), Storage::Stack { .. }) => *bits += 32,
+                (_, next) => self.runs.push(next),
+            }
+        }
+        Ok(&self.runs)
     }
+
+    /// The first SGPR that is still free.
+    pub fn next_sgpr(&self) -> Option<u8> {
+        if let [Storage::Scalars { first, .. }, ..] = self.free.as_slice() { Some(*first) } else { None }
+    }
+}
+
+/// The mask of some SGPRs.
+pub(super) const fn sgprs(numbers: Range<u8>) -> u64 {
+    (1 << numbers.end) - (1 << numbers.start)
 }

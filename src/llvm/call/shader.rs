@@ -1,6 +1,6 @@
 //! Shaders: `amdgpu_ps`, `amdgpu_cs` and the other stages.
 
-use super::registers::{Bank, Leaf};
+use super::registers::{Bank, sgprs};
 use super::{Call, Layout, Variant};
 use crate::error::Result;
 use crate::reference::Type;
@@ -25,30 +25,29 @@ impl Call<'_> {
         // The hardware must interpolate something, and takes two registers for it if nothing is asked for.
         let reserves =
             enabled.is_some_and(|enabled| enabled & 0x7f == 0 || enabled & 0xf == 0 && enabled & 1 << 11 != 0);
-        let mut vgprs = Bank::new(Bank::vgprs(if reserves { 2 } else { 0 }..VGPRS));
-        let mut sgprs = Bank::sgprs(variant.first_inreg.unwrap_or(0)..SGPRS);
+        let mut vectors = Bank::vgprs(if reserves { 2 } else { 0 }..VGPRS, 0..0);
+        let mut scalars = Bank::sgprs(sgprs(self.reserved_sgprs()..SGPRS));
         let mut given = (0..).map(|input| input >= PIXEL_INPUTS || enabled.is_none_or(|mask| mask >> input & 1 != 0));
-        let mut user_sgprs = variant.first_inreg.unwrap_or(0);
         for param in &self.signature.params {
-            let bank = if param.inreg { Some(&mut sgprs) } else { (given.next() == Some(true)).then_some(&mut vgprs) };
+            let bank =
+                if param.inreg { Some(&mut scalars) } else { (given.next() == Some(true)).then_some(&mut vectors) };
             self.add_param(layout, variant, param, bank)?;
-            if param.inreg {
-                user_sgprs += self.leaves("", param, variant)?.iter().map(Leaf::registers).sum::<u32>() as u8;
-            }
         }
-        self.provide_system_sgprs(layout, user_sgprs)?;
+        self.refuse_driver_stack()?;
+        self.provide_system_sgprs(layout, scalars.next_sgpr().unwrap_or(SGPRS));
 
-        let (mut sgprs, mut vgprs) = (Bank::sgprs(0..SGPRS), Bank::new(Bank::vgprs(0..VGPRS)));
+        let (mut scalars, mut vectors) = (Bank::sgprs(sgprs(0..SGPRS)), Bank::vgprs(0..VGPRS, 0..0));
         for leaf in self.leaves("result", &self.signature.result, variant)? {
             // Doubles are cut into integers first.
-            let bank = if matches!(leaf.ty, Type::Half | Type::BFloat | Type::Float) { &mut vgprs } else { &mut sgprs };
+            let bank =
+                if matches!(leaf.ty, Type::Half | Type::BFloat | Type::Float) { &mut vectors } else { &mut scalars };
             layout.results.push(leaf.bind(bank.take(&leaf)?, &self.signature.result, self.target));
         }
         Ok(())
     }
 
     /// The SGPRs before the first argument: Mesa's pointer to its buffers, and the address of a flat stack.
-    pub(super) fn reserved_shader_sgprs(&self) -> u8 {
+    fn reserved_sgprs(&self) -> u8 {
         let gets_flat_stack = self.has_flat_stack() && !self.has_architected_stack() && !self.triple.contains("amdpal");
         2 * u8::from(self.triple.contains("mesa3d")) + 2 * u8::from(gets_flat_stack)
     }

@@ -8,6 +8,7 @@ use std::collections::BTreeSet;
 use ruint::aliases::U256;
 
 use super::function::ARGUMENT_SGPRS;
+use super::registers::sgprs;
 use super::{Call, Convention, Layout};
 use crate::alu::Reciprocal;
 use crate::error::{Error, Result};
@@ -23,8 +24,8 @@ const TRIAL_STEPS: u64 = 20_000;
 pub(super) struct Variant {
     /// Whether two 16-bit elements of a vector share a register.
     pub packs_halves: bool,
-    /// The SGPR at which `inreg` arguments start or go on. Nothing if they are passed like the others.
-    pub first_inreg: Option<u8>,
+    /// The SGPRs that take a called function's `inreg` arguments. Nothing if they are passed like the others.
+    pub inreg: Option<u64>,
 }
 
 /// What speaks against a layout, the weightiest first.
@@ -42,21 +43,23 @@ impl Call<'_> {
     fn variants(&self) -> Vec<Variant> {
         let params = &self.signature.params;
         let has_halves = params.iter().chain([&self.signature.result]).any(|param| {
-            self.leaves("", param, Variant { packs_halves: true, first_inreg: None })
+            self.leaves("", param, Variant { packs_halves: true, inreg: None })
                 .is_ok_and(|leaves| leaves.iter().any(|leaf| leaf.shares))
         });
         let packings: &[bool] = match self.target.generation() < Generation::Gfx8 {
             true if has_halves && self.convention != Convention::Kernel => &[false, true],
             is_old => &[!is_old],
         };
-        let firsts: &[Option<u8>] = match self.convention {
-            Convention::Shader => &[Some(self.reserved_shader_sgprs())],
-            Convention::Graphics => &[Some(4)],
+        let (all, late) = (sgprs(4..ARGUMENT_SGPRS), sgprs(16..ARGUMENT_SGPRS));
+        let masks: &[Option<u64>] = match self.convention {
+            Convention::Graphics => &[Some(all)],
             // `inreg` had no effect here before LLVM 18, and its registers have moved twice since.
-            Convention::Function if params.iter().any(|param| param.inreg) => &[Some(16), Some(4), Some(6), None],
-            Convention::Function | Convention::Kernel => &[None],
+            Convention::Function if params.iter().any(|param| param.inreg) => {
+                &[Some(late), Some(sgprs(6..8) | late), Some(all), None]
+            }
+            _ => &[None],
         };
-        let with = |&packs_halves| firsts.iter().map(move |&first_inreg| Variant { packs_halves, first_inreg });
+        let with = |&packs_halves| masks.iter().map(move |&inreg| Variant { packs_halves, inreg });
         packings.iter().flat_map(with).collect()
     }
 

@@ -121,7 +121,7 @@ impl<'g> Lowering<'g> {
             ("ballot", [Int(1)], Int(bits @ (32 | 64))) if *bits as usize >= self.target.lanes() => {
                 self.votes(operands[0], *bits)
             }
-            ("icmp", [a @ Int(_), b, Int(32)], Int(bits)) if a == b && *bits as usize == self.target.lanes() => {
+            ("icmp", [a @ Int(2..), b, Int(32)], Int(bits)) if a == b && *bits as usize == self.target.lanes() => {
                 let Some(holds) = predicate(literal(call, 2)?, value(0), value(1)) else { return Ok(None) };
                 self.votes(mixing(holds), *bits)
             }

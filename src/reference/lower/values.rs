@@ -124,11 +124,11 @@ impl<'g> Lowering<'g> {
                     self.offset(source, *flags, operands, &leaves)
                 })
                 .collect::<Result<_>>()?,
-            Opcode::Call { callee, promises } => {
+            Opcode::Call { callee, convention, promises } => {
                 let promised = args.into_iter().zip(operands).zip(promises);
                 let args =
                     promised.map(|((arg, operand), promises)| self.promise(promises, &operand.ty, arg)).collect();
-                let leaves = self.call(callee, operation, args)?;
+                let leaves = self.call(callee, convention, operation, args)?;
                 self.relax_floats(*flags, ty, leaves)
             }
             Opcode::Asm(text) => {
@@ -140,7 +140,13 @@ impl<'g> Lowering<'g> {
         Ok(self.promise(promises, ty, leaves))
     }
 
-    fn call(&mut self, callee: &str, call: &'g Operation, args: Vec<Leaves<'g>>) -> Result<Leaves<'g>> {
+    fn call(
+        &mut self,
+        callee: &str,
+        convention: &str,
+        call: &'g Operation,
+        args: Vec<Leaves<'g>>,
+    ) -> Result<Leaves<'g>> {
         if let Some(name) = callee.strip_prefix("llvm.") {
             return self.intrinsic(name, call, &args);
         }
@@ -150,6 +156,9 @@ impl<'g> Lowering<'g> {
         let types = signature.params.iter().map(|param| &param.ty);
         if call.ty != signature.result.ty || !types.eq(call.operands.iter().map(|operand| &operand.ty)) {
             return Err(unsupported("with other types than its own"));
+        }
+        if convention != signature.convention {
+            return Err(unsupported("under another convention than its own"));
         }
         if signature.params.iter().any(|param| param.by_pointer.as_ref().is_some_and(|(kind, _)| kind == "byval")) {
             return Err(unsupported("which has a `byval` parameter"));

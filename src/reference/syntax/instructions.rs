@@ -2,6 +2,7 @@
 
 use ruint::aliases::U256;
 
+use super::attributes::Attributes;
 use super::tokens::{Kind, Parser, Token};
 use super::{Opcode, Operand, Operation, Parsed, Promises, Value};
 use crate::error::suggestion;
@@ -312,7 +313,7 @@ impl<'a> Parser<'a> {
     }
 
     fn call(&mut self) -> Parsed<Operation> {
-        let result_promises = self.attributes()?.promises;
+        let Attributes { convention, promises: result_promises, .. } = self.attributes()?;
         let ty = self.ty()?;
         let callee = self.next();
         let asm = match callee.kind {
@@ -330,7 +331,7 @@ impl<'a> Parser<'a> {
         if self.peek().text == "[" {
             return Err(self.peek().unsupported("an operand bundle"));
         }
-        let opcode = asm.map_or_else(|| Opcode::Call { callee: callee.name(), promises }, Opcode::Asm);
+        let opcode = asm.map_or_else(|| Opcode::Call { callee: callee.name(), convention, promises }, Opcode::Asm);
         Ok(Operation { promises: result_promises, ..operation(opcode, operands, ty) })
     }
 

@@ -170,6 +170,7 @@ pub(super) enum Opcode {
     Offset(Type),
     Call {
         callee: String,
+        convention: String,
         promises: Vec<Promises>,
     },
     /// Inline assembly that has no instructions.

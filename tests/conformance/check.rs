@@ -1,0 +1,109 @@
+//! `check` on LLVM's tests: nearly all pass, the failures are the documented ones, and a pass means something.
+
+use std::fs::read_to_string;
+
+use gcn_emu::{TestListing, Verdict};
+use rayon::prelude::*;
+
+use crate::oracle::llvm_tests;
+use crate::verdicts::{judge, parse, search};
+
+const DOCUMENTED: &str = include_str!("../../docs/llvm-tests.md");
+/// The files in which every listing must get a pass or a failure.
+const WHOLLY_SUPPORTED: [&str; 3] =
+    ["GlobalISel/sdivrem.ll", "GlobalISel/mul.ll", "build-vector-packed-partial-undef.ll"];
+
+/// The name and text of each test.
+fn files() -> Vec<(String, String)> {
+    let in_folder = |folder: &'static str| {
+        let entries = llvm_tests("CodeGen").join(folder).read_dir().unwrap().map(|entry| entry.unwrap().path());
+        entries.filter(|path| path.is_file()).map(move |path| {
+            (format!("{folder}{}", path.file_name().unwrap().display()), read_to_string(path).unwrap())
+        })
+    };
+    let mut files: Vec<_> = in_folder("").chain(in_folder("GlobalISel/")).collect();
+    files.sort();
+    files
+}
+
+fn is_documented(file: &str, function: &str) -> bool {
+    DOCUMENTED.lines().any(|row| row.starts_with(&format!("| `{file}` |")) && row.contains(&format!("`{function}`")))
+}
+
+#[test]
+fn nearly_all_listings_pass_and_only_documented_ones_fail() {
+    let check = |(file, text): &(String, String)| {
+        let passes = |listing: &TestListing| {
+            let (verdict, why) = judge(listing.program());
+            let is_expected = match verdict {
+                Verdict::Pass => true,
+                Verdict::Fail => is_documented(file, listing.function()),
+                Verdict::Unsupported => !WHOLLY_SUPPORTED.contains(&&**file),
+            };
+            assert!(is_expected, "{file}:{}: {why}", listing.run_line());
+            verdict == Verdict::Pass
+        };
+        parse(text).test_listings().iter().map(passes).collect::<Vec<_>>()
+    };
+    let passes: Vec<bool> = files().par_iter().flat_map(check).collect();
+    let passed = passes.iter().filter(|&&passes| passes).count();
+    assert!(passes.len() == 3680 && 100 * passed >= 95 * passes.len(), "{passed} of {} pass", passes.len());
+}
+
+/// Changes to one instruction that keep it well formed.
+const DAMAGE: [(&str, &str); 12] = [
+    ("s_add_u32", "s_sub_u32"),
+    ("s_addc_u32", "s_add_u32"),
+    ("s_sub_i32", "s_add_i32"),
+    ("v_add_i32", "v_sub_i32"),
+    ("v_add_u32", "v_sub_u32"),
+    ("v_sub_u32", "v_add_u32"),
+    ("v_mul_lo_u32", "v_mul_hi_u32"),
+    ("_and_b32", "_or_b32"),
+    ("_or_b32", "_and_b32"),
+    ("_xor_b32", "_and_b32"),
+    ("v_lshlrev_b", "v_lshrrev_b"),
+    ("s_lshr_b32", "s_lshl_b32"),
+];
+
+/// `text` with one instruction of `listing` damaged, and that line.
+fn damaged(text: &str, listing: &TestListing, choice: usize) -> Option<(String, String)> {
+    let label =
+        |prefix: &String| Some((text.find(&format!("; {prefix}-LABEL: {}:\n", listing.function()))?, prefix.clone()));
+    let (start, prefix) = listing.prefixes().iter().find_map(label)?;
+    let own = text[start..].lines().take_while(|line| line.starts_with(&format!("; {prefix}")));
+    let changes =
+        own.flat_map(|line| DAMAGE.iter().filter(|(right, _)| line.contains(right)).map(move |change| (line, change)));
+    let changes: Vec<_> = changes.collect();
+    let &(line, (right, wrong)) = changes.get(choice % changes.len().max(1))?;
+    let at = line.as_ptr() as usize - text.as_ptr() as usize;
+    let line_after = line.replacen(right, wrong, 1);
+    Some(([&text[..at], &line_after, &text[at + line.len()..]].concat(), line_after))
+}
+
+#[test]
+fn damaging_an_instruction_of_a_passing_listing_is_caught() {
+    const TRIES_PER_FILE: u64 = 6;
+    /// What `check` gives each listing.
+    const EFFORT: f64 = 0.005;
+    let try_file = |(file, text): &(String, String)| {
+        let ir = parse(text);
+        let listings = ir.test_listings();
+        let attempt = |seed: u64| {
+            let random = (seed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as usize;
+            let index = random % listings.len();
+            let listing = Some(&listings[index]).filter(|listing| judge(listing.program()).0 == Verdict::Pass)?;
+            let (text, line) = damaged(text, listing, random >> 12)?;
+            let verdict = search(parse(&text).test_listings()[index].program().ok()?, EFFORT).verdict;
+            Some((verdict == Verdict::Fail, format!("{file}:{} {} {line}", listing.run_line(), listing.function())))
+        };
+        (1..=TRIES_PER_FILE).filter_map(attempt).collect::<Vec<_>>()
+    };
+    let (caught, survivors): (Vec<_>, Vec<_>) = files().par_iter().flat_map(try_file).partition(|(caught, _)| *caught);
+    // Some changes reach no result, such as one to a step that corrects a quotient which is already right.
+    assert!(
+        caught.len() >= 150 && caught.len() >= 7 * survivors.len(),
+        "only {} caught, and not {survivors:#?}",
+        caught.len()
+    );
+}
