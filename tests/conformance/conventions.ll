@@ -181,7 +181,15 @@ define amdgpu_kernel void @kernel_arguments(i8 %a, ptr addrspace(1) %out, <3 x i
   ret void
 }
 
-define amdgpu_kernel void @kernel_ids(ptr addrspace(1) %out, ptr addrspace(1) %in) {
+define amdgpu_kernel void @kernel_byref(ptr addrspace(1) %out, i8 %a, ptr addrspace(4) byref([3 x i16]) align 4 %list, i16 %b) {
+  %at = getelementptr i16, ptr addrspace(4) %list, i32 2
+  %x = load i16, ptr addrspace(4) %at
+  %r = sub i16 %x, %b
+  store i16 %r, ptr addrspace(1) %out
+  ret void
+}
+
+define amdgpu_kernel void @kernel_ids(ptr addrspace(1) %out, ptr addrspace(1) %in) "amdgpu-no-workitem-id-x" {
   %x = call i32 @llvm.amdgcn.workitem.id.x()
   %y = call i32 @llvm.amdgcn.workitem.id.y()
   %group = call i32 @llvm.amdgcn.workgroup.id.x()

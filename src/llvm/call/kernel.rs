@@ -12,6 +12,9 @@ use crate::wave::{Cell, Junk, Storage, Wave};
 
 /// With no operating system in the triple, nine dwords of grid sizes come first.
 const LEGACY_HEADER: u64 = 36;
+const MAX_ARGUMENT_BYTES: u64 = 1 << 20;
+/// Where the reference finds the addresses of `byref` arguments, which the code works out for itself.
+const BYREF_POINTERS: u64 = 0x7c00_0000_0000;
 /// The first SGPR that is never a user SGPR.
 const USER_SGPRS: u8 = 16;
 
@@ -26,9 +29,15 @@ impl Call<'_> {
         let first = KERNARG + if is_for(&["amdhsa", "amdpal", "mesa3d"]) { 0 } else { LEGACY_HEADER };
         let mut size = 0u64;
         for param in &self.signature.params {
-            let offset = size.next_multiple_of(param.ty.align());
+            let (ty, align) = param.by_pointer.as_ref().map_or((&param.ty, None), |(_, ty)| (ty, param.align));
+            let offset = size.next_multiple_of(align.unwrap_or(ty.align()));
+            size = offset.saturating_add(ty.alloc_size());
+            if size > MAX_ARGUMENT_BYTES {
+                return Err(Error::unsupported(format!(
+                    "kernel arguments of more than {MAX_ARGUMENT_BYTES} bytes are not modelled"
+                )));
+            }
             self.add_kernel_param(layout, param, first + offset)?;
-            size = offset + param.ty.alloc_size();
         }
         if self.has_descriptor() {
             return Ok(());
@@ -54,7 +63,11 @@ impl Call<'_> {
 
     fn add_kernel_param(&self, layout: &mut Layout, param: &Param, address: u64) -> Result<()> {
         if param.by_pointer.is_some() {
-            return Err(Error::unsupported("a kernel argument that is passed by reference is not modelled"));
+            let home = Storage::Memory { address: BYREF_POINTERS + 8 * layout.arguments.len() as u64, bits: 64 };
+            let pointer = Binding::whole(home.into(), self.target).named(param.name.clone());
+            layout.buffers.push((pointer.clone(), address));
+            layout.arguments.push(pointer);
+            return Ok(());
         }
         for_each_member(&param.name, &param.ty, address, &mut |name, member, address| {
             for (index, (name, ty)) in (0..).zip(elements(name, member)) {

@@ -119,7 +119,9 @@ impl Call<'_> {
         if let Some(flag) = relaxing.filter(|_| self.needs.contains(Needs::FLOATS)) {
             return Err(Error::unsupported(format!("`{flag}` leaves float results open")));
         }
-        let declines_ids = self.signature.attribute("amdgpu-no-workitem-id-x").is_some();
+        // A kernel is given this one whatever it says.
+        let declines_ids =
+            self.convention != Convention::Kernel && self.signature.attribute("amdgpu-no-workitem-id-x").is_some();
         if self.convention.is_graphics() && self.needs.intersects(Needs::WORKITEM_ID | Needs::WORKGROUP_ID)
             || declines_ids && self.needs.contains(Needs::WORKITEM_ID)
         {
@@ -179,7 +181,7 @@ impl Call<'_> {
     /// Adds a leaf of `param`. A pointer is given a buffer, placed so that offsets soon carry into its high word.
     fn add_argument(&self, layout: &mut Layout, binding: Binding, ty: &Type, param: &Param) {
         if ty.is_global_pointer() && self.needs.contains(Needs::MEMORY) && !binding.pieces.is_empty() {
-            let align = param.align.unwrap_or(1).max(0x100);
+            let align = param.align.unwrap_or(1).clamp(0x100, 1 << 32);
             let address = ((layout.buffers.len() as u64 + 1) << 36).wrapping_sub(align);
             layout.buffers.push((binding.clone(), address));
         }
