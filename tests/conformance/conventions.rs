@@ -118,6 +118,12 @@ fn halves_before_gfx8_may_be_packed_or_apart_but_must_be_right() {
 }
 
 #[test]
+fn inreg_arguments_that_may_spill_into_vgprs_are_unsupported() {
+    let ir = "define i32 @f([16 x i32] inreg %a) {\n %r = extractvalue [16 x i32] %a, 2\n ret i32 %r\n}";
+    assert_eq!(verdict_of(ir, "gfx900", "v_mov_b32 v0, s18").0, Verdict::Unsupported);
+}
+
+#[test]
 fn a_store_that_lanes_race_for_is_still_compared() {
     let ir = parse(MODULE);
     let build = Build { mcpu: "gfx900", selector: "-global-isel=0", level: "-O2" };

@@ -69,29 +69,21 @@ impl Call<'_> {
         if let [only] = variants[..] {
             return self.lay_out(only);
         }
-        let (mut rated, mut refusal) = (Vec::<(Doubt, Layout)>::new(), None);
+        let mut rated = Vec::<(Doubt, Layout)>::new();
         for variant in variants {
-            match self.lay_out(variant) {
-                Ok(new)
-                    if rated.iter().any(|(_, old)| old.arguments == new.arguments && old.results == new.results) => {}
-                Ok(layout) => {
-                    self.apply(&layout, program, contract)?;
-                    rated.push((self.doubt(&layout, failed_trials(program, contract)), layout));
-                }
-                Err(error) => refusal = refusal.or(Some(error)),
+            let layout = self.lay_out(variant)?;
+            if rated.iter().all(|(_, old)| old.arguments != layout.arguments || old.results != layout.results) {
+                self.apply(&layout, program, contract)?;
+                rated.push((self.doubt(&layout, failed_trials(program, contract)), layout));
             }
         }
         rated.sort_by_key(|(doubt, _)| *doubt);
-        let mut rated = rated.into_iter();
-        let runner_up = |next: Option<(Doubt, Layout)>| next.map(|(doubt, _)| doubt);
-        match (rated.next(), runner_up(rated.next()), refusal) {
-            (Some((doubt, layout)), _, None) if doubt.failed_trials == 0 => Ok(layout),
-            (Some((Doubt { failed_trials: 0, stray_sgprs: 0, .. }, layout)), ..) => Ok(layout),
-            (Some((doubt, layout)), next, None) if doubt.stray_sgprs == 0 && next != Some(doubt) => Ok(layout),
-            (.., refusal) => Err(refusal.unwrap_or_else(|| {
-                Error::unsupported("it is unclear which LLVM release's convention the code follows")
-            })),
+        let runner_up = rated.get(1).map(|(doubt, _)| *doubt);
+        let (doubt, layout) = rated.swap_remove(0);
+        if doubt.failed_trials > 0 && (doubt.stray_sgprs > 0 || runner_up == Some(doubt)) {
+            return Err(Error::unsupported("it is unclear which LLVM release's convention the code follows"));
         }
+        Ok(layout)
     }
 
     fn doubt(&self, layout: &Layout, failed_trials: usize) -> Doubt {
@@ -125,7 +117,7 @@ fn failed_trials(program: &Program, contract: &Contract) -> usize {
             let value = match trial {
                 1 => U256::ZERO,
                 2 => U256::MAX,
-                3..=5 => noise % U256::from(13) + U256::ONE,
+                3..=6 if trial == 3 || noise.bit(40) => noise % U256::from(13) + U256::ONE,
                 _ => noise,
             };
             program.settings.push(Setting::of(argument.clone(), value & low_bits(argument.bits)));
