@@ -198,7 +198,7 @@ impl Assembly {
 
     /// Whether scalar instructions treat EXEC or VCC as 64 bits wide, and none takes EXEC as 32.
     pub(crate) fn looks_like_wave64(&self) -> bool {
-        let (mut wide, mut narrow) = (false, false);
+        let mut wide = false;
         for instruction in self.instructions.iter().filter(|_| self.target.generation() >= Generation::Gfx10) {
             let Instruction::Scalar(scalar) = instruction else { continue };
             let row = scalar.op.row();
@@ -206,10 +206,12 @@ impl Assembly {
                 matches!(row.action, Action::SaveExec { .. }).then_some((Operand::Sgpr(Sgpr::EXEC), row.dst));
             for (operand, ty) in scalar.src.into_iter().zip(row.src).chain([(scalar.dst, row.dst)]).chain(saves_exec) {
                 wide |= ty == Type::B64 && matches!(operand, Operand::Sgpr(Sgpr::EXEC | Sgpr::VCC));
-                narrow |= ty == Type::B32 && operand == Operand::Sgpr(Sgpr::EXEC);
+                if ty == Type::B32 && operand == Operand::Sgpr(Sgpr::EXEC) {
+                    return false;
+                }
             }
         }
-        wide && !narrow && self.target.wave_size() == WaveSize::Wave32
+        wide && self.target.wave_size() == WaveSize::Wave32
     }
 
     /// Each addition of a literal to the result of `s_getpc_b64`: its index, the literal, and the offset that it gives.
@@ -229,6 +231,7 @@ impl Assembly {
         (0..self.instructions.len()).filter(takes_pc).filter_map(sum_after).collect()
     }
 
+    #[inline]
     fn words_at(&self, index: usize, words: &mut Vec<u32>) {
         let start = self.offsets[index] as usize;
         let bytes = self.bytes.get(start..start + self.instructions[index].size(self.target)).unwrap_or_default();

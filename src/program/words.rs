@@ -51,9 +51,11 @@ fn starts_comment(byte: u8) -> bool {
     matches!(byte, b'#' | b';' | b'/')
 }
 
+const USUAL_LENGTH: usize = "0x04,".len();
+
 /// A shortcut for `0x04,`, which nearly every number is like.
-fn usual_byte(text: &[u8]) -> Option<u8> {
-    let [b'0', b'x', high, low, next, ..] = *text else { return None };
+fn usual_byte(text: &[u8; USUAL_LENGTH]) -> Option<u8> {
+    let [b'0', b'x', high, low, next] = *text else { return None };
     let [high, low] = [high, low].map(|digit| DIGITS[usize::from(digit)]);
     (high | low < 16 && is_separator(next)).then_some(high << 4 | low)
 }
@@ -71,9 +73,10 @@ fn listed(source: &Source) -> Result<Vec<u8>> {
         let mut at = 0;
         while let rest @ [first, ..] = &part.as_bytes()[at..] {
             let length_to = |end: fn(u8) -> bool| rest.iter().position(|&byte| end(byte)).unwrap_or(rest.len());
-            at += if let Some(byte) = usual_byte(rest).filter(|_| word_bytes == 0) {
-                bytes.push(byte);
-                "0x04,".len()
+            at += if word_bytes == 0 && rest.first_chunk().and_then(usual_byte).is_some() {
+                let before = bytes.len();
+                bytes.extend(rest.as_chunks().0.iter().map_while(usual_byte));
+                USUAL_LENGTH * (bytes.len() - before)
             } else if is_separator(*first) {
                 1
             } else if starts_comment(*first) {

@@ -5,6 +5,7 @@ use std::fmt;
 /// The longest instruction has about 200 bytes.
 const CAPACITY: usize = 256;
 
+#[repr(align(16))]
 pub(super) struct Line {
     bytes: [u8; CAPACITY],
     length: usize,
@@ -73,6 +74,8 @@ impl Line {
     }
 
     pub fn write_to(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(str::from_utf8(&self.bytes[..self.length]).map_err(|_| fmt::Error)?)
+        // Whole blocks are checked much faster than a ragged end, and the rest of the line is zeros.
+        let blocks = str::from_utf8(&self.bytes[..self.length.next_multiple_of(16)]).map_err(|_| fmt::Error)?;
+        f.pad(&blocks[..self.length])
     }
 }

@@ -215,6 +215,10 @@ impl Printer {
         });
         self.decoded = matches!(vector.spelling, Spelling::Usual);
         let halves = self.halves(vector);
+        // Most instructions have nothing around their operands.
+        if halves == 0 && vector.encoding == Encoding::E32 {
+            return self.plain_operands(*vector, vector.literal);
+        }
         let signs_in_lists = row.format == Format::Vop3p && !row.is_mix();
         vector.for_each(target, |slot, operand| {
             let on = |mask: u8| mask & slot.bit != 0;
