@@ -9,7 +9,7 @@ use super::descriptor::Descriptor;
 use super::source::Source;
 use crate::error::{Error, Result};
 use crate::isa::{self, Action, Instruction, Operand, Sgpr, Type};
-use crate::target::{Generation, Target, WaveSize};
+use crate::target::{Target, WaveSize};
 use crate::wave::FUNCTION_END;
 
 /// What pads code.
@@ -198,20 +198,25 @@ impl Assembly {
 
     /// Whether scalar instructions treat EXEC or VCC as 64 bits wide, and none takes EXEC as 32.
     pub(crate) fn looks_like_wave64(&self) -> bool {
-        let mut wide = false;
-        for instruction in self.instructions.iter().filter(|_| self.target.generation() >= Generation::Gfx10) {
+        if self.target.wave_size() == WaveSize::Wave64 {
+            return false;
+        }
+        let (exec, vcc) = (Operand::Sgpr(Sgpr::EXEC), Operand::Sgpr(Sgpr::VCC));
+        let (mut wide, mut narrow) = (false, false);
+        let mut note = |operand, ty| {
+            wide |= ty == Type::B64 && (operand == exec || operand == vcc);
+            narrow |= ty == Type::B32 && operand == exec;
+        };
+        for instruction in &self.instructions {
             let Instruction::Scalar(scalar) = instruction else { continue };
             let row = scalar.op.row();
-            let saves_exec =
-                matches!(row.action, Action::SaveExec { .. }).then_some((Operand::Sgpr(Sgpr::EXEC), row.dst));
-            for (operand, ty) in scalar.src.into_iter().zip(row.src).chain([(scalar.dst, row.dst)]).chain(saves_exec) {
-                wide |= ty == Type::B64 && matches!(operand, Operand::Sgpr(Sgpr::EXEC | Sgpr::VCC));
-                if ty == Type::B32 && operand == Operand::Sgpr(Sgpr::EXEC) {
-                    return false;
-                }
+            (0..scalar.src.len()).for_each(|i| note(scalar.src[i], row.src[i]));
+            note(scalar.dst, row.dst);
+            if matches!(row.action, Action::SaveExec { .. }) {
+                note(exec, row.dst);
             }
         }
-        wide && self.target.wave_size() == WaveSize::Wave32
+        wide && !narrow
     }
 
     /// Each addition of a literal to the result of `s_getpc_b64`: its index, the literal, and the offset that it gives.
