@@ -1,14 +1,17 @@
-//! Loads and stores whose addresses do not depend on the wave.
+//! Loads and stores. A store whose address depends on the wave is left to the interpreter.
 
 use super::engine::Step;
 use super::state::State;
-use super::value::Value;
-use crate::alu::{Chunk, Func};
+use super::value::{Column, Value, charge};
+use crate::alu::{CHUNK, Chunk, Func};
 use crate::wave::address::{Access, Address};
 use crate::wave::{Cell, Piece};
 
 /// A batch that touches more memory than this many chunks, 32 MiB, goes to the interpreter.
 const MAX_CHUNKS: usize = 1 << 17;
+
+/// What one element of a gather costs, in the units of [`work`](super::work).
+const GATHER_WORK: u64 = 20;
 
 impl State<'_> {
     pub(super) fn access(&mut self, access: &Access) -> Step {
@@ -20,7 +23,10 @@ impl State<'_> {
         let mut by_lane = [Chunk::ZERO; 7];
         for (lanes, part) in by_lane.iter_mut().zip(access.parts) {
             let part = self.read(part);
-            *lanes = self.agreed_by_lane(&part, &exec)?;
+            let Some(agreed) = self.agreed_by_lane(&part, &exec) else {
+                return if access.store { None } else { self.gather(access, &exec) };
+            };
+            *lanes = agreed;
         }
         let locate = |lane: usize| access.locate(by_lane.each_ref().map(|part| part.0[lane]), target);
         let addresses: Vec<Address> = (0..shape.lanes).map(locate).collect();
@@ -44,6 +50,31 @@ impl State<'_> {
         if !access.store {
             self.write(access.data, Value::Split(loaded.into()));
         }
+        Some(())
+    }
+
+    /// A load from an address of each wave's or each lane's own, as from a table.
+    fn gather(&mut self, access: &Access, exec: &Value) -> Step {
+        let (shape, parts) = (self.shape, access.parts.map(|part| self.read(part)));
+        let by_lane =
+            exec.has_lanes() || parts.iter().any(Value::has_lanes) || !access.is_scalar() && self.has_lanes_in_memory();
+        let lanes = if by_lane { shape.lanes } else { 1 };
+        let on = shape.column(&shape.compute(Func::And32, [exec, &self.active]), by_lane);
+        let parts = parts.each_ref().map(|part| shape.column(part, by_lane));
+        let at = |column: &Column, element: usize| column.words()[element & (column.words().len() - 1)];
+        let mut loaded = Column::new((shape.waves * lanes).div_ceil(CHUNK));
+        for element in (0..shape.waves * lanes).filter(|&element| at(&on, element) != 0) {
+            let address = access.locate(parts.each_ref().map(|part| at(part, element)), self.plan.code.target);
+            loaded.words_mut()[element] = self.with_pieces(access, address, |state, pieces| {
+                let part = |piece: &Piece| {
+                    (state.word(piece.cell, element / lanes, element % lanes) & piece.mask()) >> piece.shift
+                        << piece.offset
+                };
+                pieces.iter().map(part).sum()
+            })?;
+        }
+        charge(GATHER_WORK * (shape.waves * lanes) as u64);
+        self.write(access.data, if by_lane { Value::Lanes(loaded) } else { Value::Waves(loaded) });
         Some(())
     }
 

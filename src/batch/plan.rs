@@ -66,6 +66,11 @@ impl<'c> Plan<'c> {
         plan
     }
 
+    /// Whether waves can part ways.
+    pub fn has_branches(&self) -> bool {
+        !self.branches.is_empty()
+    }
+
     fn name(&mut self, cell: Cell) {
         let position = match cell {
             Cell::Scalar(slot) => &mut self.scalar_positions[usize::from(slot)],

@@ -138,6 +138,18 @@ impl<'p> State<'p> {
         self.put(cell, merged);
     }
 
+    /// One word of a memory cell, which need not have been touched.
+    pub(super) fn word(&self, cell: Cell, wave: usize, lane: usize) -> u32 {
+        let constant = || if let Cell::Global(address) = cell { self.plan.code.constants.dword(address) } else { None };
+        let known = self.peek(cell).map(|value| self.shape.word(value, wave, lane)).or_else(constant);
+        known.unwrap_or_else(|| Junk(self.junk.words()[wave]).word(cell))
+    }
+
+    /// Whether lanes with the same address could load different values.
+    pub(super) fn has_lanes_in_memory(&self) -> bool {
+        self.others.values().any(Value::has_lanes)
+    }
+
     /// How many cells it holds besides the code's registers.
     pub(super) fn cells(&self) -> usize {
         self.others.len()

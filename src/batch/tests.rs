@@ -67,8 +67,8 @@ fn instruction(op: Op, Pick { operands, bits, .. }: Pick, target: Target) -> Ins
             } else {
                 Segment::Flat
             };
-            let vaddr =
-                [Operand::None, Operand::Vgpr(LANE_OFFSET), Operand::Vgpr(LANE_OFFSET)][usize::from(operands[0] % 3)];
+            let vaddr = [Operand::None, Operand::Vgpr(LANE_OFFSET), Operand::Vgpr(operands[2] % 4)]
+                [usize::from(operands[0] % 3)];
             let base = match segment {
                 Segment::Flat | Segment::Scratch => Operand::None,
                 Segment::Buffer if operands[1] % 2 == 0 => Operand::Sgpr(Sgpr(STACK)),

@@ -16,6 +16,10 @@ pub(crate) fn work() -> u64 {
     WORK.get()
 }
 
+pub(super) fn charge(work: u64) {
+    WORK.set(WORK.get() + work);
+}
+
 /// A shared run of words, a power of two chunks long.
 #[derive(Clone, Debug)]
 pub(crate) struct Column(Option<Rc<[Chunk]>>);
@@ -30,7 +34,7 @@ impl Column {
 
     /// A column of stale words, to be filled through [`Self::chunks_mut`].
     pub fn new(chunks: usize) -> Self {
-        WORK.set(WORK.get() + 50 + 3 * chunks as u64);
+        charge(50 + 3 * chunks as u64);
         let reused = FREE.with_borrow_mut(|free| free[chunks.trailing_zeros() as usize].pop());
         Self(Some(reused.unwrap_or_else(|| std::iter::repeat_n(Chunk::ZERO, chunks).collect())))
     }

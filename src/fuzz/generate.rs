@@ -315,6 +315,12 @@ impl<'h, T: Number> Generator<'h, T> {
                 self.aim(start, len, dice);
             }
         }
+        for (input, values) in harness.inputs.iter().zip(self.values.chunks_exact_mut(BATCH)) {
+            if input.is_count && number % 4096 != 4095 {
+                let kept = T::ones(if number % 64 == 63 { 9 } else { dice.pick(&[2, 4, 5]) });
+                fill!(values, |_, value| value & kept);
+            }
+        }
         if let Order::Sweep(swept) = harness.order {
             let per_pass = harness.batches().unwrap_or(SWEEP_PASSES) / SWEEP_PASSES;
             let pass = (number / per_pass) as u32;

@@ -8,10 +8,13 @@ use ruint::aliases::U256;
 use crate::error::{Error, Result};
 use crate::program::{Binding, Contract, Program, Setting};
 use crate::reference::{LoadSeen, Source, Type};
-use crate::wave::{Junk, Piece, Place, Storage};
+use crate::wave::{Junk, Piece, Place, Storage, Wave};
 
 /// Loads past this many read junk, which is random but not aimed.
 const MAX_MEMORY_INPUTS: usize = 128;
+/// Values for trial runs.
+const SMALL: u32 = 8;
+const LARGE: u32 = 0x7000;
 
 #[derive(Clone, Debug)]
 pub(super) struct Input {
@@ -22,6 +25,8 @@ pub(super) struct Input {
     pub bits: u32,
     pub signed: bool,
     pub per_lane: bool,
+    /// Whether the reference gives up on large values of it, as on a trip count.
+    pub is_count: bool,
     /// What the reference reads it as.
     pub sources: Vec<Source>,
 }
@@ -34,6 +39,7 @@ impl Input {
             signed: false,
             per_lane: binding.place.has_lanes(),
             by_lane: Vec::new(),
+            is_count: false,
             sources: Vec::new(),
             binding,
         }
@@ -78,12 +84,32 @@ pub(super) fn inputs(contract: &Contract, program: &Program) -> Result<Vec<Input
         });
         inputs[position].sources.push(Source::Argument(index));
     }
+    mark_counts(&mut inputs, contract, program);
     inputs.extend(memory_inputs(contract, program).into_iter().filter(|input| !is_set(&input.binding)));
     for (name, ty) in &program.input_types {
         let index = input_named(&mut inputs, program, name)?;
         inputs[index].narrow(ty)?;
     }
     Ok(inputs)
+}
+
+/// Finds the arguments that are defined when small but not when large. Left alone, one huge
+/// trip count in each batch would take all the time.
+fn mark_counts(inputs: &mut [Input], contract: &Contract, program: &Program) {
+    let code = &program.image.code;
+    if !code.reachable(program.entry).into_iter().any(|index| code.successors(index).any(|next| next <= index)) {
+        return;
+    }
+    let (mut small, mut consultation) =
+        (program.starting_wave(Junk::ZEROS), contract.oracle.consult(Default::default()));
+    inputs.iter().for_each(|input| Setting::of(input.binding.clone(), U256::from(SMALL)).apply(&mut small));
+    let mut is_defined =
+        |start: &Wave| contract.with_batch(start, &RefCell::default(), |batch| consultation.run(batch).skipped[0] == 0);
+    for input in inputs.iter_mut().filter(|input| input.bits > LARGE.ilog2()) {
+        let mut large = small.clone();
+        Setting::of(input.binding.clone(), U256::from(LARGE)).apply(&mut large);
+        input.is_count = is_defined(&small) && !is_defined(&large);
+    }
 }
 
 /// The input that `name` names. A place that nothing reads becomes one.
@@ -112,7 +138,7 @@ fn loads(contract: &Contract, program: &Program) -> IndexMap<usize, IndexMap<u64
     // Small arguments keep indices and trip counts in reach.
     let unset =
         contract.arguments.iter().filter(|argument| program.settings.iter().all(|set| set.binding != **argument));
-    unset.for_each(|argument| Setting::of(argument.clone(), U256::from(8)).apply(&mut starts[3]));
+    unset.for_each(|argument| Setting::of(argument.clone(), U256::from(SMALL)).apply(&mut starts[3]));
     for start in &starts {
         for load in contract.with_batch(start, &RefCell::default(), |batch| evaluator.probe(batch)) {
             by_site.entry(load.site).or_default().entry(load.address).or_insert(load);

@@ -50,6 +50,21 @@ impl<'h> Screen<'h> {
         let (harness, work_before) = (self.harness, batch::work());
         let (cases, mut start) = self.dealer.deal(number, self.plan);
         let outcome = consult(harness, &mut self.consultation, &cases, &mut start);
+        if self.plan.has_branches() {
+            // A wave whose every case is undefined might loop for ever.
+            start.active = Value::Waves(Column::build(harness.shape.wave_chunks(), |active| {
+                let flag = |is_wanted: bool| u32::from(is_wanted).wrapping_neg();
+                match harness.lanes {
+                    1 => {
+                        active.iter_mut().zip(&outcome.skipped).for_each(|(wave, skipped)| *wave = flag(*skipped == 0))
+                    }
+                    lanes => active
+                        .iter_mut()
+                        .zip(outcome.skipped.chunks_exact(lanes))
+                        .for_each(|(wave, skipped)| *wave = flag(skipped.contains(&0))),
+                }
+            }));
+        }
         let finished = batch::run(start.clone(), harness.program.max_steps.unwrap_or(u64::MAX));
         let ended = finished.ended.as_ref().map_or(Value::ZERO, |state| state.active.clone());
         let mut end = finished.ended.unwrap_or_else(|| start.clone());

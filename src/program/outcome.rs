@@ -7,6 +7,7 @@ use super::Program;
 use super::assembly::Site;
 use super::attempt::Attempt;
 use super::binding::Binding;
+use super::contract::Contract;
 use super::image::Image;
 use super::value::Value;
 use crate::error::{Error, Result};
@@ -138,6 +139,7 @@ pub struct Outcome {
     image: Arc<Image>,
     file: String,
     function: Option<String>,
+    contract: Option<Arc<Contract>>,
     attempts: Vec<Attempt>,
     findings: Vec<Finding>,
 }
@@ -148,6 +150,7 @@ impl Outcome {
             image: program.image.clone(),
             file: program.file.clone(),
             function: program.function.clone(),
+            contract: program.contract.clone(),
             attempts,
             findings,
         }
@@ -248,6 +251,23 @@ impl Outcome {
         places.into_iter().map(|(place, lanes)| self.reading(place, lanes)).collect()
     }
 
+    /// For a function bound to IR that has returned, the name and value of each part of its result.
+    pub fn results(&self) -> Vec<(&str, Reading)> {
+        let (first, others) = (&self.attempts[0], &self.attempts[1..]);
+        let bindings = self
+            .contract
+            .iter()
+            .flat_map(|contract| &contract.results)
+            .map(|(binding, _)| binding)
+            .filter(|_| first.has_ended());
+        let reading = |binding: &Binding| {
+            Reading::new(binding.place, binding.place.lanes(first.start.exec()), |lane| {
+                first.value(others, binding, lane)
+            })
+        };
+        bindings.filter_map(|binding| Some((binding.name.as_deref()?, reading(binding)))).collect()
+    }
+
     /// How many places were compared with an expected value.
     pub fn compared(&self) -> usize {
         let demands = self.attempts[0].demands.iter().filter(|_| self.attempts[0].has_ended());
@@ -287,6 +307,7 @@ impl fmt::Display for Outcome {
         if written.len() > SHOWN {
             write!(f, "\n  and {} more places", written.len() - SHOWN)?;
         }
+        self.results().iter().try_for_each(|(name, reading)| write!(f, "\n{name} in {reading}"))?;
         self.findings.iter().try_for_each(|finding| write!(f, "\n{finding}"))?;
         match (self.verdict(), self.compared()) {
             (Verdict::Pass, 0) => write!(f, "\npass: no expectations to compare"),

@@ -37,6 +37,13 @@ fn run_gives_one_object_for_each_target() {
 }
 
 #[test]
+fn run_calls_a_function_of_ir_on_named_arguments() {
+    let (status, objects) =
+        json(&format!("run programs/ir/division.ll --code {DIVISION} --function sdiv_i16_lanes --set a=-7 --set b=2"));
+    assert_eq!((status, &objects[0]["results"]["result"]), (0, &"0xfffd".into()));
+}
+
+#[test]
 fn of_several_statuses_bad_input_wins_and_then_wrong_code() {
     assert_eq!(json("run programs/sdiv_i32.ron --mcpu=gfx900 --expect s0=12345").0, 1);
     assert_eq!(json("run programs/sdiv_i32.ron --mcpu=gfx900,gfx1100 --expect s0=12345").0, 2);

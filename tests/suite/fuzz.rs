@@ -108,6 +108,20 @@ fn the_programs_own_constants_are_tried() {
 }
 
 #[test]
+fn a_loop_is_tried_with_trip_counts_that_end() {
+    let ir = "define amdgpu_ps i32 @f(i32 inreg %n) {\nentry:\n br label %loop\nloop:\n %i = phi i32 [0, %entry], [%next, %loop]\n \
+              %next = add i32 %i, 1\n %more = icmp ult i32 %next, %n\n br i1 %more, label %loop, label %done\ndone:\n ret i32 %next\n}";
+    let code =
+        "f: s_mov_b32 s1, 0\nloop: s_add_i32 s1, s1, 1\ns_cmp_lt_u32 s1, s0\ns_cbranch_scc1 loop\ns_mov_b32 s0, s1";
+    let program = Ir::parse(&Source::new("f.ll", ir))
+        .unwrap()
+        .bind(&Program::from_asm(code, "gfx900").unwrap(), "f", &[])
+        .unwrap();
+    let report = Fuzz::new(program).cases(50_000).run().unwrap();
+    assert_eq!((report.verdict, report.skipped), (Verdict::Pass, 0));
+}
+
+#[test]
 fn a_dependence_on_unset_state_is_found() {
     let report = snippet("s_addc_u32 s0, s0, s1", "s0", "add(s0, s1)").run().unwrap();
     assert_eq!(report.counterexample.unwrap().findings[0].kind, FindingKind::Undefined);

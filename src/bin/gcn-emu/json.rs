@@ -74,6 +74,10 @@ pub fn outcome(outcome: &Outcome, with_timeline: bool) -> Value {
         "written": readings(&outcome.written()),
         "findings": outcome.findings().iter().map(finding).collect::<Vec<_>>(),
     });
+    for (name, reading) in outcome.results() {
+        object["results"][name] =
+            reading.value().map_or_else(|_| readings(&[reading]).into(), |value| hex(value).into());
+    }
     if let Some(timing) = timing.filter(|_| with_timeline) {
         object["timeline"] = timing.timeline.iter().map(|each| slot(outcome, each)).collect();
     }
