@@ -3,6 +3,7 @@
 use super::registers::{elements, for_each_member};
 use super::{Call, Layout};
 use crate::error::{Error, Result};
+use crate::llvm::run_line::option;
 use crate::program::{Binding, KERNARG, Setting, stack_descriptor, workitem_settings};
 use crate::reference::Param;
 use crate::target::Features;
@@ -69,14 +70,16 @@ impl Call<'_> {
             layout.arguments.push(pointer);
             return Ok(());
         }
+        // Without that pass, llc reads a vector's elements as if each filled whole bytes.
+        let pads_odd_elements =
+            option(self.flags, "amdgpu-ir-lower-kernel-arguments").any(|on| ["0", "false"].contains(&on));
         for_each_member(&param.name, &param.ty, address, &mut |name, member, address| {
             for (index, (name, ty)) in (0..).zip(elements(name, member)) {
                 // A vector's elements are packed bit to bit, and zeros fill out the last byte.
                 let (at, bits) = (index * ty.bits(), ty.bits());
                 let extended = if at + bits == member.bits() { (at + bits).next_multiple_of(8) - at } else { bits };
                 let width = (at % 8 + extended).next_power_of_two().max(8);
-                // llc does not always pack elements of odd widths.
-                if width > 256 || ty != member && bits > 1 && bits % 8 != 0 {
+                if width > 256 || pads_odd_elements && ty != member && bits > 1 && bits % 8 != 0 {
                     return Err(Error::unsupported(format!("a kernel argument of type `{member}` is not modelled")));
                 }
                 let place = Storage::Memory { address: address + u64::from(at / 8), bits: width }.into();
