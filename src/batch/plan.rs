@@ -13,9 +13,8 @@ const UNUSED: u16 = u16::MAX;
 pub(crate) struct Plan<'c> {
     pub(super) code: &'c Code,
     pub(super) entry: usize,
-    /// The instructions from this index on that may be reached, without steps whose results nobody reads.
-    first: usize,
-    steps: Vec<Option<Vec<Micro>>>,
+    /// For each instruction that may be reached, its steps but those whose results nobody reads.
+    steps: FxHashMap<usize, Vec<Micro>>,
     /// The registers that the code names. A [`State`](super::State) holds them in this order.
     pub(super) registers: Vec<Cell>,
     scalar_positions: [u16; 256],
@@ -33,12 +32,10 @@ impl<'c> Plan<'c> {
     pub fn new(code: &'c Code, entry: usize, observed: &dyn Fn(u8) -> bool) -> Self {
         let mut reachable = code.reachable(entry);
         reachable.sort_unstable();
-        let first = reachable[0];
         let mut plan = Self {
             code,
             entry,
-            first,
-            steps: vec![None; reachable[reachable.len() - 1] - first + 1],
+            steps: FxHashMap::default(),
             registers: Vec::new(),
             scalar_positions: [UNUSED; 256],
             vector_positions: [UNUSED; vector::COUNT],
@@ -58,7 +55,7 @@ impl<'c> Plan<'c> {
                     plan.branches.entry(index).or_insert(next);
                 }
             }
-            plan.steps[index - first] = Some(steps);
+            plan.steps.insert(index, steps);
         }
         if !plan.branches.is_empty() {
             [entry].into_iter().chain(reachable).for_each(|root| plan.rank_loops(root));
@@ -96,7 +93,7 @@ impl<'c> Plan<'c> {
     /// The steps of an instruction, unless only a computed jump can reach it.
     #[inline(always)]
     pub(super) fn steps(&self, index: usize) -> Option<&[Micro]> {
-        self.steps.get(index.wrapping_sub(self.first))?.as_deref()
+        self.steps.get(&index).map(Vec::as_slice)
     }
 
     /// Gabow's path-based search for strongly connected components, which finishes later code first.

@@ -7,6 +7,7 @@ mod contract;
 mod descriptor;
 mod elf;
 mod expression;
+mod findings;
 mod image;
 pub(crate) mod listing;
 mod load;

@@ -7,7 +7,7 @@ use super::Program;
 use super::assembly::Site;
 use super::attempt::Attempt;
 use super::binding::Binding;
-use super::contract::Contract;
+use super::contract::{Contract, Demand};
 use super::image::Image;
 use super::value::Value;
 use crate::error::{Error, Result};
@@ -271,10 +271,7 @@ impl Outcome {
     /// How many places were compared with an expected value.
     pub fn compared(&self) -> usize {
         let demands = self.attempts[0].demands.iter().filter(|_| self.attempts[0].has_ended());
-        demands
-            .map(|demand| (demand.binding.place.storage, demand.binding.pieces[0].shift))
-            .collect::<rustc_hash::FxHashSet<_>>()
-            .len()
+        demands.map(Demand::subject).collect::<rustc_hash::FxHashSet<_>>().len()
     }
 }
 

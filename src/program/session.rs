@@ -2,17 +2,16 @@
 
 use std::fmt;
 
-use rustc_hash::FxHashSet;
-
 use super::Program;
 use super::assembly::Site;
-use super::attempt::{Attempt, Running};
+use super::attempt::Running;
 use super::binding::Binding;
-use super::outcome::{Finding, FindingKind, Outcome, Reading};
+use super::findings::findings;
+use super::outcome::{Outcome, Reading};
 use super::value::Value;
 use crate::error::{Error, Result};
 use crate::wave::micro::{Word, scalar, vector};
-use crate::wave::{Cell, Junk, Place, Storage, lanes_of};
+use crate::wave::{Cell, Junk, Place, Storage};
 
 /// The fills tried after a run has met unset state.
 const OTHER_FILLS: [Junk; 4] = [Junk::ZEROS, Junk::ONES, Junk(0x5eed_0002), Junk(0x5eed_0003)];
@@ -127,64 +126,4 @@ impl<'p> Session<'p> {
         let findings = findings(program, &attempts);
         Ok(Outcome::new(program, attempts, findings))
     }
-}
-
-fn findings(program: &Program, attempts: &[Attempt]) -> Vec<Finding> {
-    let mut findings: Vec<Finding> = Vec::new();
-    let (mut seen_places, mut seen_troubles) = (FxHashSet::default(), FxHashSet::default());
-    let ended = || attempts.iter().filter(|attempt| attempt.has_ended());
-    for (number, attempt) in attempts.iter().enumerate() {
-        for mut finding in
-            attempt.troubles(program).into_iter().filter(|finding| seen_troubles.insert(finding.message.clone()))
-        {
-            if number > 0 {
-                finding.message += " (on a path that depends on unset state)";
-            }
-            findings.push(finding);
-        }
-        for demand in attempt.unmet() {
-            let everywhere = Binding { place: Place { lane: None, ..demand.binding.place }, ..demand.binding.clone() };
-            if !seen_places.insert((everywhere.place, everywhere.pieces[0].shift)) {
-                continue;
-            }
-            let same_place = |other: &&super::contract::Demand| other.binding.pieces == demand.binding.pieces;
-            // Where the expected value itself follows the fill, only this fill's result compares with it.
-            let steady = ended().all(|other| {
-                other
-                    .demands
-                    .iter()
-                    .filter(same_place)
-                    .any(|other| other.binding == demand.binding && other.value == demand.value)
-            });
-            let actual = attempt.value(ended().filter(|_| steady), &demand.binding, 0);
-            let kind = if (demand.value.defined & !actual.defined).is_zero() {
-                FindingKind::Mismatch
-            } else {
-                FindingKind::Undefined
-            };
-            let lanes = lanes_of(everywhere.place.lanes(attempt.start.exec())).count();
-            let alike = |other: &&super::contract::Demand| {
-                other.value == demand.value
-                    && other.binding.read(&attempt.wave, 0) == demand.binding.read(&attempt.wave, 0)
-            };
-            let binding = if attempt.unmet().filter(same_place).filter(alike).count() >= lanes {
-                &everywhere
-            } else {
-                &demand.binding
-            };
-            let place = if binding.name.as_ref().is_some_and(|name| name.starts_with("result")) {
-                format!(" in {}", everywhere.place)
-            } else {
-                String::new()
-            };
-            let message = format!("{}{place}: expected {}, got {actual}", binding.label(), demand.value);
-            findings.push(Finding {
-                place: Some(binding.place),
-                expected: Some(demand.value),
-                actual: Some(actual),
-                ..Finding::new(kind, message)
-            });
-        }
-    }
-    findings
 }

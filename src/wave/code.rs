@@ -110,19 +110,54 @@ impl Code {
         targets.chain(goes_on.then_some(index + 1))
     }
 
-    /// The instructions that a run from `entry` may reach, `entry` first. Code that takes
-    /// its own address, or that calls, may reach any.
+    /// The address that the instructions after the `s_getpc_b64` at `index` add up, as compilers write it.
+    fn pc_relative_address(&self, index: usize) -> Option<u64> {
+        const WINDOW: usize = 4;
+        let Some(Micro::Alu(Alu { args: [[Word::Const(low), _], ..], results: [register, ..], .. })) =
+            self.steps(index).first()
+        else {
+            return None;
+        };
+        let mut following = (index + 1..self.instructions.len()).take(WINDOW).flat_map(|next| self.steps(next));
+        following.find_map(|step| match step {
+            Micro::Alu(Alu { func: Func::AddCarryOut, args: [[from, _], [Word::Const(offset), _], _], .. })
+                if from == register =>
+            {
+                Some(address::CODE + u64::from(low.wrapping_add(*offset)))
+            }
+            _ => None,
+        })
+    }
+
+    /// The function at `address`, or the one that a table entry there points to.
+    fn callee_at(&self, address: u64) -> Option<usize> {
+        let pointer =
+            || Some(u64::from(self.constants.dword(address + 4)?) << 32 | u64::from(self.constants.dword(address)?));
+        self.index_at(address).or_else(|| self.index_at(pointer()?))
+    }
+
+    /// The instructions that a run from `entry` may reach, `entry` first. Code that calls
+    /// or takes its own address in a way that cannot be followed may reach any.
     pub fn reachable(&self, entry: usize) -> Vec<usize> {
+        let everything = || (entry..self.instructions.len()).chain(0..entry).collect();
         let mut found = indexmap::IndexSet::<usize, rustc_hash::FxBuildHasher>::from_iter([entry]);
+        let (mut calls, mut knows_callee, mut reads_data) = (false, false, false);
         for position in 0.. {
             let Some(&index) = found.get_index(position) else { break };
-            let action = self.instructions[index].op().map(|op| op.row().action);
-            if matches!(action, Some(Action::GetPc | Action::SwapPc | Action::Call | Action::Fork)) {
-                return (entry..self.instructions.len()).chain(0..entry).collect();
+            match self.instructions[index].op().map(|op| op.row().action) {
+                Some(Action::GetPc) if let Some(address) = self.pc_relative_address(index) => {
+                    let callee = self.callee_at(address);
+                    (knows_callee, reads_data) = (knows_callee | callee.is_some(), reads_data | callee.is_none());
+                    found.extend(callee);
+                }
+                Some(Action::GetPc | Action::Fork) => return everything(),
+                Some(Action::SwapPc) => calls = true,
+                _ => {}
             }
             found.extend(self.successors(index));
         }
-        found.into_iter().collect()
+        // The data may be a table of functions.
+        if calls && (reads_data || !knows_callee) { everything() } else { found.into_iter().collect() }
     }
 
     /// The instruction that a jump to `address` reaches.
