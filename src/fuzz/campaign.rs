@@ -25,8 +25,6 @@ const WAVE_WORK: u64 = 10_000;
 const INSTRUCTION_WORK: u64 = 100;
 /// The search gives up after this many waves that reach something unsupported.
 const MAX_UNSUPPORTED: u64 = 64;
-/// Under `--cases`, it gives up once this many batches have had no defined case.
-const MAX_BARREN: u64 = 4096;
 
 /// The result of one batch.
 #[derive(Default)]
@@ -46,6 +44,7 @@ struct Ledger {
     total: Entry,
     /// How many of this shard's batches are in the total.
     batches: u64,
+    /// The work since the last defined case. Sampling gives up when that is a tenth of the default budget.
     barren: u64,
     early: BTreeMap<u64, Vec<Entry>>,
     paths: Paths,
@@ -168,7 +167,7 @@ impl Campaign<'_> {
             }
         }
         ledger.batches += 1;
-        ledger.barren = if entry.compared == 0 { ledger.barren + 1 } else { 0 };
+        ledger.barren = if entry.compared == 0 { ledger.barren + entry.work } else { 0 };
         total.compared += entry.compared;
         total.skipped += entry.skipped;
         total.work += entry.work;
@@ -181,7 +180,7 @@ impl Campaign<'_> {
             || reached(total.compared, self.cases)
             || reached(total.work, self.work)
             || reached(ledger.batches, self.batches)
-            || self.batches.is_none() && ledger.barren >= MAX_BARREN;
+            || self.batches.is_none() && ledger.barren as f64 >= DEFAULT_WORK * self.fuzz.effort / 10.0;
     }
 }
 

@@ -98,6 +98,8 @@ fn only_junk_that_reaches_a_result_is_a_finding() {
 
 #[test]
 fn a_run_ends_as_documented() {
+    let identity = Program::from_asm("f:\n\t; return to shader part epilog\n", "gfx900").unwrap();
+    assert_eq!(kinds(&identity.expect("s0", "s0").unwrap()), []);
     assert_eq!(
         kinds(&asm("s_setpc_b64 s[30:31]; image_sample v0, v0, s[0:7], s[8:11] dmask:1 dim:SQ_RSRC_IMG_1D")),
         []

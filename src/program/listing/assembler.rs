@@ -244,9 +244,6 @@ impl<'a> Assembler<'a> {
             return Err(source.locate(Error::input("the file is cut short: this block has no end"), block.opening));
         }
         self.end_function()?;
-        if self.assembly.instructions.iter().all(|instruction| *instruction == FUNCTION_END) {
-            return Err(Error::input("there are no instructions"));
-        }
         if self.survey.is_dump {
             dump::block_missing_addresses(&mut self.assembly);
         }

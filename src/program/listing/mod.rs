@@ -17,6 +17,7 @@ use super::assembly::{Assembly, Origin};
 use super::load::LoadOptions;
 use super::source::{Source, SourceKind};
 use crate::error::{Error, Result};
+use crate::wave::FUNCTION_END;
 
 /// Assembles `text`, a slice of the source's text: its instructions, or else its CHECK lines.
 pub(crate) fn read(source: &Source, text: &str, options: &LoadOptions) -> Result<Assembly> {
@@ -43,8 +44,11 @@ fn assemble_statements(
     statements: &[Statement],
     options: &LoadOptions,
 ) -> Result<Assembly> {
-    if !statements.iter().any(|statement| matches!(statement, Statement::Code(_))) {
-        return Err(Error::input("there are no instructions"));
+    // A shader that returns its arguments has no instruction, only this comment.
+    let may_be_empty = || parts.iter().any(|part| part.contains("; return to shader part epilog"));
+    let empty = || Error::input("there are no instructions");
+    if !statements.iter().any(|statement| matches!(statement, Statement::Code(_))) && !may_be_empty() {
+        return Err(empty());
     }
     let mut survey = Survey::of(source, statements);
     let named = survey.target.take();
@@ -52,6 +56,10 @@ fn assemble_statements(
     options.read_for(named, survey.wave_sizes, |target| {
         let origin = Origin::Text(parts.iter().map(|part| source.span_of(part)).collect());
         let assembly = Assembly { triple: survey.triple.clone(), ..Assembly::new(source.clone(), origin, target) };
-        assembler::assemble(assembly, source, &survey, statements)
+        let assembly = assembler::assemble(assembly, source, &survey, statements)?;
+        match assembly.instructions.iter().position(|instruction| *instruction != FUNCTION_END) {
+            None if assembly.instructions.is_empty() || !may_be_empty() => Err(empty()),
+            _ => Ok(assembly),
+        }
     })
 }
