@@ -22,9 +22,7 @@ impl Paths {
     pub fn is_new(&mut self, path: &[u32]) -> bool {
         self.edges.resize(path.len(), 0);
         let new_edge = path.iter().zip(&self.edges).any(|(word, known)| word & !known != 0);
-        let is_new = new_edge
-            || self.seen.is_empty()
-            || !path.is_empty() && self.seen.len() < MAX_PATHS && !self.seen.contains(path);
+        let is_new = new_edge || self.seen.len() < MAX_PATHS && !self.seen.contains(path);
         if is_new {
             self.edges.iter_mut().zip(path).for_each(|(known, word)| *known |= word);
             self.seen.insert(path.to_vec());
@@ -32,33 +30,42 @@ impl Paths {
         is_new
     }
 
-    /// A wave of a finished batch for each new set. Waves with undefined behaviour do not count.
+    /// A wave of a finished batch for each new set.
+    ///
+    /// A wave with some undefined cases is checked with others in their place, and may then go
+    /// another way. So it has a set of its own, and does not stand in for a wave with none.
     pub fn witnesses(&mut self, end: &State, outcome: &Outcome, lanes: usize) -> Vec<(Vec<u32>, usize)> {
         let shape = end.shape;
-        let is_defined = |wave: &usize| {
-            shape.word(&end.active, *wave, 0) != 0
-                && outcome.skipped[wave * lanes..][..lanes].iter().all(|skipped| *skipped == 0)
+        // The waves of `among` whose outcomes, through `func`, leave any bit with `words`.
+        let remaining = |among: &Value, func: Func, words: &[u32]| {
+            let bits =
+                end.edges.iter().zip(words).map(|(edges, word)| shape.compute(func, [edges, &Value::Const(*word)]));
+            shape.select(
+                &bits.fold(Value::ZERO, |all, bits| shape.compute(Func::Or32, [&all, &bits])),
+                among,
+                &Value::ZERO,
+            )
         };
+        let is_full = self.seen.len() >= MAX_PATHS;
+        let mut left = if is_full { remaining(&end.active, Func::AndNot32, &self.edges) } else { end.active.clone() };
         let mut witnesses = Vec::new();
-        let mut left = end.active.clone();
-        if self.seen.len() >= MAX_PATHS {
-            let unknown = |all: Value, (edges, known): (&Value, &u32)| {
-                shape.compute(Func::AndOr, [edges, &Value::Const(!known), &all])
-            };
-            left = shape.select(&end.edges.iter().zip(&self.edges).fold(Value::ZERO, unknown), &left, &Value::ZERO);
-        }
-        // There are seldom more than a few paths, so take out all the waves of each at once.
-        let mut from = 0;
-        while let Some(wave) = (from..shape.waves).find(|wave| shape.word(&left, *wave, 0) != 0 && is_defined(wave)) {
-            let path: Vec<u32> = end.edges.iter().map(|edges| shape.word(edges, wave, 0)).collect();
-            let differs = |all: Value, (edges, word): (&Value, &u32)| {
-                shape.compute(Func::Or32, [&all, &shape.compute(Func::Xor32, [edges, &Value::Const(*word)])])
-            };
-            left = shape.select(&end.edges.iter().zip(&path).fold(Value::ZERO, differs), &left, &Value::ZERO);
+        for (wave, skipped) in outcome.skipped.chunks_exact(lanes).take(shape.waves).enumerate() {
+            if shape.word(&left, wave, 0) == 0 || !skipped.contains(&0) {
+                continue;
+            }
+            let is_partial = skipped.iter().any(|skipped| *skipped != 0);
+            let path: Vec<u32> =
+                end.edges.iter().map(|edges| shape.word(edges, wave, 0)).chain([is_partial.into()]).collect();
+            if !is_partial {
+                // There are seldom more than a few paths, so take out all the waves of each at once.
+                left = remaining(&left, Func::Xor32, &path);
+            }
             if self.is_new(&path) {
                 witnesses.push((path, wave));
             }
-            from = if shape.any(&left, &Value::ONES) { wave + 1 } else { shape.waves };
+            if !shape.any(&left, &Value::ONES) {
+                break;
+            }
         }
         witnesses
     }

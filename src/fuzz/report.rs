@@ -4,7 +4,7 @@ use std::fmt;
 use std::time::Duration;
 
 use super::counterexample::Counterexample;
-use crate::program::{Finding, Program, Verdict};
+use crate::program::{Finding, Program, Verdict, counted};
 use crate::target::Target;
 
 /// How much of the inputs' domain a search covered.
@@ -83,15 +83,10 @@ impl Report {
     }
 }
 
-/// With commas between the thousands.
-fn grouped(count: u64) -> String {
-    if count < 1000 { count.to_string() } else { format!("{},{:03}", grouped(count / 1000), count % 1000) }
-}
-
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let name = self.function.as_deref().unwrap_or(&self.file);
-        write!(f, "{}: {name} on {}: {} cases", self.verdict, self.target, grouped(self.cases))?;
+        write!(f, "{}: {name} on {}: {}", self.verdict, self.target, counted(self.cases, "case"))?;
         match (&self.coverage, self.verdict) {
             (_, Verdict::Fail) => write!(f, " (seed {})", self.seed)?,
             (Coverage::Sampled, _) => write!(f, " sampled, which is no proof (seed {})", self.seed)?,

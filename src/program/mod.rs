@@ -31,6 +31,7 @@ pub(crate) use descriptor::{KERNARG, workitem_settings};
 pub(crate) use expression::Expectation;
 pub(crate) use image::{Image, STACK_POINTER, segment, stack_descriptor};
 pub use load::LoadOptions;
+pub(crate) use outcome::counted;
 pub use outcome::{Finding, FindingKind, Outcome, Reading, Verdict};
 pub use session::{Session, Step};
 pub use source::{Source, SourceKind};

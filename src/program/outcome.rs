@@ -275,6 +275,14 @@ impl Outcome {
     }
 }
 
+/// `1 case`, or `12,345 cases`.
+pub(crate) fn counted(count: u64, noun: &str) -> String {
+    fn grouped(count: u64) -> String {
+        if count < 1000 { count.to_string() } else { format!("{},{:03}", grouped(count / 1000), count % 1000) }
+    }
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
 impl fmt::Debug for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
@@ -287,13 +295,13 @@ impl fmt::Display for Outcome {
         let target = self.target();
         write!(
             f,
-            "{} on {target}, wave{}: {} instructions",
+            "{} on {target}, wave{}: {}",
             self.function().unwrap_or(self.file()),
             target.lanes(),
-            self.instructions()
+            counted(self.instructions(), "instruction")
         )?;
         if let Some(timing) = self.timing() {
-            write!(f, ", {} cycles ({})", timing.cycles, timing.basis)?;
+            write!(f, ", {} ({})", counted(timing.cycles, "cycle"), timing.basis)?;
             let stalls: Vec<String> =
                 timing.stalls.iter().map(|(cause, cycles)| format!(", {} {cycles}", cause.name())).collect();
             write!(f, "\n  cycles: issue {}{}", timing.issue_cycles(), stalls.concat())?;
@@ -308,8 +316,7 @@ impl fmt::Display for Outcome {
         self.findings.iter().try_for_each(|finding| write!(f, "\n{finding}"))?;
         match (self.verdict(), self.compared()) {
             (Verdict::Pass, 0) => write!(f, "\npass: no expectations to compare"),
-            (Verdict::Pass, 1) => write!(f, "\npass: 1 result as expected"),
-            (Verdict::Pass, count) => write!(f, "\npass: {count} results as expected"),
+            (Verdict::Pass, count) => write!(f, "\npass: {} as expected", counted(count as u64, "result")),
             (verdict, _) => write!(f, "\n{verdict}"),
         }
     }

@@ -152,6 +152,13 @@ fn a_hazard_on_a_rare_path_is_found_and_kept_apart_from_values() {
 }
 
 #[test]
+fn hazards_are_checked_even_if_every_wave_has_an_undefined_lane() {
+    let code = "s_mov_b64 s[4:5], 0; s_load_dword s2, s[4:5], 0; s_mov_b32 s3, s2; s_endpgm";
+    let report = snippet(code, "v0", "udiv(v0, v1)").input("v1", "u1").input("v0", "u4").exhaustive().run().unwrap();
+    assert_eq!((report.hazards.len(), report.cases, report.skipped), (1, 16, 16));
+}
+
+#[test]
 fn what_the_batch_engine_cannot_do_is_still_checked() {
     let relative = "s_and_b32 m0, s0, 1; s_mov_b32 s2, 0; s_mov_b32 s3, 1; s_nop 0; s_movrels_b32 s0, s2";
     assert_eq!(snippet(relative, "s0", "and(s0, 1)").cases(2000).run().unwrap().cases, 2000);

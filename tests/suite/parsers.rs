@@ -3,7 +3,7 @@
 use gcn_emu::{Assembly, Error, Item, LoadOptions, Program, Source};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use proptest::test_runner::RngSeed;
+use proptest::test_runner::{FileFailurePersistence, RngSeed};
 
 const LISTINGS: &[&str] = &[
     include_str!("../../programs/listings/sdiv_i32.gfx1010.s"),
@@ -80,7 +80,8 @@ fn print(assembly: &Assembly) -> Result<String, Error> {
 /// `PROPTEST_CASES` asks for more cases.
 fn config() -> ProptestConfig {
     let usual = ProptestConfig::default();
-    ProptestConfig { cases: 8 * usual.cases, rng_seed: RngSeed::Fixed(1), ..usual }
+    let failure_persistence = Some(Box::new(FileFailurePersistence::Direct("proptest-regressions/parsers.txt")) as _);
+    ProptestConfig { failure_persistence, cases: 8 * usual.cases, rng_seed: RngSeed::Fixed(1), ..usual }
 }
 
 proptest! {

@@ -244,7 +244,7 @@ impl<'a> Assembler<'a> {
             return Err(source.locate(Error::input("the file is cut short: this block has no end"), block.opening));
         }
         self.end_function()?;
-        if self.survey.is_dump {
+        if self.survey.is_dump && !self.assembly.instructions.is_empty() {
             dump::block_missing_addresses(&mut self.assembly);
         }
         self.name_aliases();
