@@ -196,7 +196,7 @@ pub enum Action {
     #[allow(missing_docs)]
     SaveExec { func: Func, swap: bool, write_new: bool },
     /// `s_movrels`, `s_movreld`, `s_movrelsd_2` and their vector forms: a move whose
-    /// source or destination M0 offsets. With `split`, M0[9:0] and M0[25:16] do.
+    /// source or destination M0 offsets. With `split`, bits 9:0 and 25:16 of M0 do.
     #[allow(missing_docs)]
     MoveRelative { source: bool, destination: bool, split: bool },
     /// A branch by the immediate.

@@ -10,7 +10,7 @@ use super::source::Source;
 use crate::error::{Error, Result};
 use crate::isa::{self, Action, Instruction, Operand, Sgpr, Type};
 use crate::target::{Target, WaveSize};
-use crate::wave::FUNCTION_END;
+use crate::wave::{FUNCTION_END, pc_relative};
 
 /// What pads code.
 pub(crate) const S_NOP: u32 = 0xbf80_0000;
@@ -221,16 +221,7 @@ impl Assembly {
 
     /// Each addition of a literal to the result of `s_getpc_b64`: its index, the literal, and the offset that it gives.
     pub(crate) fn relative_addresses(&self) -> Vec<(usize, u32, u32)> {
-        let sum_after = |getpc: usize| {
-            let mut following = self.instructions.iter().enumerate().skip(getpc + 1).take(4);
-            following.find_map(|(index, instruction)| {
-                let Instruction::Scalar(add) = instruction else { return None };
-                // An older llvm-objdump prints a literal zero as the inline constant, so go by the size.
-                let has_literal = self.offsets[index + 1] - self.offsets[index] == 8;
-                (has_literal && matches!(add.op.name(self.target), "s_add_u32" | "s_add_co_u32"))
-                    .then(|| (index, add.literal, self.offsets[getpc + 1].wrapping_add(add.literal)))
-            })
-        };
+        let sum_after = |getpc| pc_relative(&self.instructions, &self.offsets, self.target, getpc);
         let takes_pc =
             |&index: &usize| self.instructions[index].op().is_some_and(|op| op.row().action == Action::GetPc);
         (0..self.instructions.len()).filter(takes_pc).filter_map(sum_after).collect()

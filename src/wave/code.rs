@@ -110,25 +110,6 @@ impl Code {
         targets.chain(goes_on.then_some(index + 1))
     }
 
-    /// The address that the instructions after the `s_getpc_b64` at `index` add up, as compilers write it.
-    fn pc_relative_address(&self, index: usize) -> Option<u64> {
-        const WINDOW: usize = 4;
-        let Some(Micro::Alu(Alu { args: [[Word::Const(low), _], ..], results: [register, ..], .. })) =
-            self.steps(index).first()
-        else {
-            return None;
-        };
-        let mut following = (index + 1..self.instructions.len()).take(WINDOW).flat_map(|next| self.steps(next));
-        following.find_map(|step| match step {
-            Micro::Alu(Alu { func: Func::AddCarryOut, args: [[from, _], [Word::Const(offset), _], _], .. })
-                if from == register =>
-            {
-                Some(address::CODE + u64::from(low.wrapping_add(*offset)))
-            }
-            _ => None,
-        })
-    }
-
     /// The function at `address`, or the one that a table entry there points to.
     fn callee_at(&self, address: u64) -> Option<usize> {
         let pointer =
@@ -145,8 +126,10 @@ impl Code {
         for position in 0.. {
             let Some(&index) = found.get_index(position) else { break };
             match self.instructions[index].op().map(|op| op.row().action) {
-                Some(Action::GetPc) if let Some(address) = self.pc_relative_address(index) => {
-                    let callee = self.callee_at(address);
+                Some(Action::GetPc)
+                    if let Some((.., offset)) = pc_relative(&self.instructions, &self.offsets, self.target, index) =>
+                {
+                    let callee = self.callee_at(address::CODE + u64::from(offset));
                     (knows_callee, reads_data) = (knows_callee | callee.is_some(), reads_data | callee.is_none());
                     found.extend(callee);
                 }
@@ -164,6 +147,22 @@ impl Code {
     pub fn index_at(&self, address: u64) -> Option<usize> {
         entries_at(&self.offsets, address).last()
     }
+}
+
+/// The addition of a literal to the result of the `s_getpc_b64` at `getpc`: its index, the literal, and the offset that it gives.
+pub(crate) fn pc_relative(
+    instructions: &[Instruction],
+    offsets: &[u32],
+    target: Target,
+    getpc: usize,
+) -> Option<(usize, u32, u32)> {
+    instructions.iter().enumerate().skip(getpc + 1).take(4).find_map(|(index, instruction)| {
+        let Instruction::Scalar(add) = instruction else { return None };
+        // An older llvm-objdump prints a literal zero as the inline constant, so go by the size.
+        let has_literal = offsets[index + 1] - offsets[index] == 8;
+        (has_literal && matches!(add.op.name(target), "s_add_u32" | "s_add_co_u32"))
+            .then(|| (index, add.literal, offsets[getpc + 1].wrapping_add(add.literal)))
+    })
 }
 
 fn entries_at(offsets: &[u32], address: u64) -> Range<usize> {

@@ -17,7 +17,7 @@ mod place;
 mod state;
 mod unset;
 
-pub(crate) use code::{Code, FUNCTION_END};
+pub(crate) use code::{Code, FUNCTION_END, pc_relative};
 pub(crate) use hwreg::HwregBank;
 pub(crate) use interpreter::Stop;
 pub(crate) use junk::Junk;
