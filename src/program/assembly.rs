@@ -58,7 +58,7 @@ pub struct Assembly {
     /// With [`FUNCTION_END`] after each function.
     pub(crate) instructions: Vec<Instruction>,
     pub(crate) offsets: Vec<u32>,
-    /// Each instruction's text in the source; empty for one that was decoded.
+    /// Read through [`Self::span`], since it ends at the last instruction that came as text.
     pub(crate) spans: Vec<Range<u32>>,
     /// In the order of their instructions.
     pub(crate) symbols: Vec<Symbol>,
@@ -144,10 +144,19 @@ impl Assembly {
     #[inline]
     pub(crate) fn push(&mut self, instruction: Instruction, offset: usize, span: Range<usize>) -> Result<()> {
         check_count(self.instructions.len())?;
+        // Machine code has no spans, and is spared their memory.
+        if !span.is_empty() {
+            self.spans.resize(self.instructions.len(), 0..0);
+            self.spans.push(span.start as u32..span.end as u32);
+        }
         self.instructions.push(instruction);
         self.offsets.push(offset as u32);
-        self.spans.push(span.start as u32..span.end as u32);
         Ok(())
+    }
+
+    /// Where instruction `index` is in the text; empty if it came as machine code.
+    fn span(&self, index: usize) -> Range<u32> {
+        self.spans.get(index).cloned().unwrap_or_default()
     }
 
     /// Makes instruction `index` stop a run that reaches it, for this reason.
@@ -180,7 +189,6 @@ impl Assembly {
         let room = words.len().min(MAX_INSTRUCTIONS) + 1;
         self.instructions.reserve(room);
         self.offsets.reserve(room);
-        self.spans.reserve(room);
         while !words.is_empty() {
             let (instruction, count) = match isa::decode(words, self.target) {
                 Ok(decoded) => decoded,
@@ -237,7 +245,7 @@ impl Assembly {
     /// Appends the words of instruction `index`.
     #[inline]
     pub(crate) fn encode(&self, index: usize, words: &mut Vec<u32>) -> Result<()> {
-        let span = &self.spans[index];
+        let span = self.span(index);
         if span.is_empty() && !self.bytes.is_empty() {
             self.words_at(index, words);
             return Ok(());
@@ -304,7 +312,7 @@ impl Assembly {
     }
 
     pub(crate) fn site(&self, index: usize) -> Site {
-        let (span, function) = (&self.spans[index], self.function_at(index));
+        let (span, function) = (self.span(index), self.function_at(index));
         let text = match self.instructions[index] {
             _ if !span.is_empty() => self.source.text()[span.start as usize..span.end as usize].to_owned(),
             Instruction::Unmodelled { .. } => {

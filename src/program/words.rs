@@ -68,7 +68,7 @@ fn listed(source: &Source) -> Result<Vec<u8>> {
         true => text.split(MARK).skip(1).filter_map(|rest| rest.lines().next()).collect(),
         false => vec![text],
     };
-    let (mut bytes, mut word_bytes) = (Vec::new(), 0);
+    let (mut bytes, mut word_bytes) = (Vec::with_capacity(text.len() / USUAL_LENGTH), 0);
     for part in parts {
         let mut at = 0;
         while let rest @ [first, ..] = &part.as_bytes()[at..] {

@@ -83,6 +83,7 @@ enum Rejection {
 }
 
 /// Reads the instruction at the start of `words`, and says how many of them it takes.
+#[inline]
 pub fn decode(words: &[u32], target: Target) -> Result<(Instruction, usize)> {
     read(words, target).map_err(|rejection| {
         let cause = match rejection {
