@@ -107,6 +107,8 @@ inlined! {
         (a < b) & holds(LESS) | (a == b) & holds(EQUAL) | (a > b) & holds(GREATER)
     }
 
+    pub fn related<T: PartialOrd, const RELATIONS: u8>(a: T, b: T) -> bool { compare(a, b, RELATIONS.into()) }
+
     // The flags are strict: a tie clears SCC.
     pub fn min<T: PrimInt>(a: T, b: T) -> (T, bool) { (a.min(b), a < b) }
     pub fn max<T: PrimInt>(a: T, b: T) -> (T, bool) { (a.max(b), a > b) }

@@ -20,7 +20,7 @@ impl Chunk {
     }
 }
 
-/// A column of argument words. A single chunk stands for itself repeated.
+/// A column of argument words, a power of two chunks long. A single chunk stands for itself repeated.
 pub(crate) type Input<'a> = &'a [Chunk];
 
 /// The arguments and results of one call. Parts that the function lacks may be empty.
@@ -55,14 +55,24 @@ impl Columns<'_> {
     /// constants once this is inlined.
     #[inline(always)]
     fn fill(&mut self, words: [usize; 3], results: [bool; 3], mut element: impl FnMut(&Element) -> [u32; 3]) {
-        let mut spare = [Chunk::ZERO; 3];
-        let (inputs, [low, high, flag]) = (self.args, &mut self.results);
-        for chunk in 0..self.chunks {
+        let (mut spare, chunks) = ([Chunk::ZERO; 3], self.chunks);
+        // Copied and checked here, so that the loop keeps them in registers and has no tests.
+        let mut inputs = [[std::slice::from_ref(&Chunk::ZERO); 2]; 3];
+        for arg in 0..3 {
+            for word in 0..words[arg] {
+                inputs[arg][word] = self.args[arg][word];
+                assert!(!inputs[arg][word].is_empty());
+            }
+        }
+        let [low, high, flag] = &mut self.results;
+        let length = |part: usize| if results[part] { chunks } else { 0 };
+        let (low, high, flag) = (&mut low[..length(0)], &mut high[..length(1)], &mut flag[..length(2)]);
+        for chunk in 0..chunks {
             let mut args = [[&Chunk::ZERO; 2]; 3];
             for arg in 0..3 {
                 for word in 0..words[arg] {
                     let input = inputs[arg][word];
-                    args[arg][word] = &input[chunk.min(input.len() - 1)];
+                    args[arg][word] = &input[chunk & (input.len() - 1)];
                 }
             }
             let [spare_low, spare_high, spare_flag] = &mut spare;
@@ -109,7 +119,7 @@ impl Visitor for Vectorized<'_, '_> {
                 let signature = F::SIGNATURE;
                 columns.fill(
                     signature.args,
-                    [signature.words > 0, signature.words > 1, signature.own_flag],
+                    signature.results(),
                     #[inline(always)]
                     |element| {
                         let output = function.call(element, &mut env.on_host());
@@ -128,7 +138,7 @@ impl Func {
             return self.visit(Vectorized { simd, columns, env });
         }
         let signature = self.signature();
-        columns.fill(signature.args, [signature.words > 0, signature.words > 1, signature.own_flag], |element| {
+        columns.fill(signature.args, signature.results(), |element| {
             let operands = [0, 1, 2].map(|arg| [element.low(arg), element.high(arg)]);
             let output = self.evaluate(&operands, &mut { env });
             [output.words[0], output.words[1], output.flag]

@@ -44,6 +44,14 @@ pub(crate) struct Signature {
     pub float: bool,
 }
 
+impl Signature {
+    /// Whether it gives a low word, a high word and a flag of its own.
+    #[inline(always)]
+    pub fn results(&self) -> [bool; 3] {
+        [self.words > 0, self.words > 1, self.own_flag]
+    }
+}
+
 pub(crate) trait Argument {
     const WORDS: usize;
     fn read(operands: &impl Operands, index: usize) -> Self;

@@ -29,6 +29,7 @@ pub(crate) use function::{Function, Operands, Signature, Visitor};
 
 use arithmetic as int;
 use float_env::{F16, F32};
+use relation::{EQUAL, GREATER, LESS};
 
 /// The outcomes for which a comparison holds, as in the low bits of `v_cmp` opcodes.
 pub(crate) mod relation {
@@ -218,6 +219,19 @@ functions! {
     CmpI32 = int::compare::<i32>,
     CmpU64 = int::compare::<u64>,
     CmpI64 = int::compare::<i64>,
+    // One relation each, for the batch engine, where the general form costs four times as much.
+    LessU32 = int::related::<u32, LESS>,
+    LessI32 = int::related::<i32, LESS>,
+    LessU64 = int::related::<u64, LESS>,
+    LessI64 = int::related::<i64, LESS>,
+    AtMostU32 = int::related::<u32, { LESS | EQUAL }>,
+    AtMostI32 = int::related::<i32, { LESS | EQUAL }>,
+    AtMostU64 = int::related::<u64, { LESS | EQUAL }>,
+    AtMostI64 = int::related::<i64, { LESS | EQUAL }>,
+    Equal32 = int::related::<u32, EQUAL>,
+    Equal64 = int::related::<u64, EQUAL>,
+    Unequal32 = int::related::<u32, { LESS | GREATER }>,
+    Unequal64 = int::related::<u64, { LESS | GREATER }>,
     MinU16 = int::min::<u16>,
     MinI16 = int::min::<i16>,
     MinU32 = int::min::<u32>,

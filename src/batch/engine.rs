@@ -1,10 +1,11 @@
 //! Runs micro-operations on a batch, and steers its paths.
 
-use super::shape::{Applied, Arg, wrap};
+use super::block::{Exit, Part};
 use super::state::State;
+use super::stretch::Frame;
 use super::value::Value;
-use crate::alu::{FloatEnv, Func, Mode};
-use crate::wave::micro::{Alu, Micro, OUTSIDE, Pair, Word};
+use crate::alu::{FloatEnv, Func};
+use crate::wave::micro::{Micro, Pair, Word};
 use crate::wave::{HwregBank, address};
 
 /// Nothing if only the interpreter can go on.
@@ -22,14 +23,14 @@ pub(crate) struct Finished<'p> {
 }
 
 /// Runs every wave of `start`. Waves still going after `max_steps` dispatched instructions are abandoned.
-pub(crate) fn run(start: State<'_>, max_steps: u64) -> Finished<'_> {
+pub(crate) fn run<'p>(mut start: State<'p>, frame: &mut Frame, max_steps: u64) -> Finished<'p> {
     let plan = start.plan;
     let mut finished = Finished { ended: None, dispatched: 0 };
-    let mut waiting = vec![start];
+    let mut waiting = Vec::from_iter(start.check_mode().map(|()| start));
     let mut steps_left = max_steps;
     while let Some(next) = (0..waiting.len()).min_by_key(|&path| plan.order(waiting[path].pc)) {
         let mut state = waiting.swap_remove(next);
-        if state.advance(&mut waiting, &mut steps_left).is_none() {
+        if state.advance(frame, &mut waiting, &mut steps_left).is_none() {
             continue;
         }
         let met = if state.pc == ENDED {
@@ -48,31 +49,29 @@ pub(crate) fn run(start: State<'_>, max_steps: u64) -> Finished<'_> {
 
 impl<'p> State<'p> {
     /// Runs until these waves end, branch while others wait, or come to where others wait.
-    fn advance(&mut self, waiting: &mut Vec<Self>, steps_left: &mut u64) -> Step {
-        self.check_mode()?;
+    fn advance(&mut self, frame: &mut Frame, waiting: &mut Vec<Self>, steps_left: &mut u64) -> Step {
         while self.pc != ENDED {
-            *steps_left = steps_left.checked_sub(1)?;
-            let (index, steps) = (self.pc, self.plan.steps(self.pc)?);
-            self.pc += 1;
-            for step in steps {
-                match *step {
-                    Micro::Alu(ref alu) => self.alu(alu)?,
-                    Micro::Unpack { dst, mask } => self.unpack(dst, mask),
-                    Micro::Pack { dst, flag } => self.pack(dst, flag),
-                    Micro::ReadLane { dst, src, lane } => self.read_lane(dst, src, lane)?,
-                    Micro::WriteLane { dst, src, lane } => self.write_lane(dst, src, lane)?,
-                    Micro::Memory(ref access) => self.access(access)?,
-                    // Only the last step of an instruction can let some waves go on.
-                    Micro::Branch { test, if_zero, target }
-                        if target != OUTSIDE && std::ptr::eq(step, steps.last()?) =>
-                    {
-                        self.branch(index, test, if_zero, target as usize, waiting);
-                        return Some(());
-                    }
-                    Micro::Jump(address) => return self.jump(address),
-                    Micro::End | Micro::FunctionEnd => self.pc = ENDED,
-                    Micro::Branch { .. } | Micro::Rare(_) => return None,
+            let block = self.plan.blocks.get(&self.pc)?;
+            *steps_left = steps_left.checked_sub((block.last + 1 - self.pc) as u64)?;
+            for part in &block.parts {
+                match *part {
+                    Part::Stretch(ref stretch) => self.run_stretch(stretch, frame)?,
+                    Part::Step(Micro::ReadLane { dst, src, lane }) => self.read_lane(dst, src, lane)?,
+                    Part::Step(Micro::WriteLane { dst, src, lane }) => self.write_lane(dst, src, lane)?,
+                    Part::Step(Micro::Memory(ref access)) => self.access(access)?,
+                    Part::Step(_) => return None,
                 }
+            }
+            self.pc = block.last + 1;
+            match block.exit {
+                Exit::Next => {}
+                Exit::Branch { test, if_zero, target } => {
+                    self.branch(block.last, test, if_zero, target, waiting);
+                    break;
+                }
+                Exit::Jump(address) => return self.jump(address),
+                Exit::End => self.pc = ENDED,
+                Exit::Abandon => return None,
             }
             if waiting.iter().any(|other| other.pc == self.pc) {
                 break;
@@ -82,7 +81,7 @@ impl<'p> State<'p> {
     }
 
     /// Gives up on modes that change what vector instructions mean.
-    fn check_mode(&mut self) -> Step {
+    pub(super) fn check_mode(&mut self) -> Step {
         let (mode, controls) = (self.read(Word::MODE), HwregBank(self.plan.code.target).vector_controls());
         let set = if let Value::Const(mode) = mode {
             Value::Const(mode & controls)
@@ -92,55 +91,11 @@ impl<'p> State<'p> {
         (!self.shape.any(&set, &self.active)).then_some(())
     }
 
-    fn float_env(&mut self) -> Option<FloatEnv> {
+    pub(super) fn float_env(&mut self) -> Option<FloatEnv> {
         let mode = self.read(Word::MODE);
         let mode = self.agreed(&mode)?;
         let recorded = self.plan.needs_exceptions && HwregBank::records_exceptions(mode);
         (!recorded).then(|| HwregBank(self.plan.code.target).float_env(mode))
-    }
-
-    fn alu(&mut self, alu: &Alu) -> Step {
-        let [low, high, flag] = alu.results;
-        if matches!(alu.func, Func::Mov32 | Func::Mov64) && flag == Word::NOWHERE {
-            let [low_word, high_word] = [self.read(alu.args[0][0]), self.read(alu.args[0][1])];
-            self.write(low, low_word);
-            self.write(high, high_word);
-        } else {
-            let signature = alu.func.signature();
-            let env = if signature.float { self.float_env()? } else { FloatEnv::new(Mode::empty(), false) };
-            for (pair, words) in alu.args.iter().zip(signature.args) {
-                for cell in pair[..words].iter().filter_map(|word| word.cell()) {
-                    self.touch(cell);
-                }
-            }
-            let mut args = [[Arg::Const(0); 2]; 3];
-            for ((args, pair), words) in args.iter_mut().zip(&alu.args).zip(signature.args) {
-                for (arg, word) in args.iter_mut().zip(&pair[..words]) {
-                    *arg = match *word {
-                        Word::Const(value) => Arg::Const(value),
-                        register => register.cell().and_then(|cell| self.peek(cell)).map_or(Arg::Const(0), Arg::from),
-                    };
-                }
-            }
-            let Applied { columns: [low_part, high_part, flag_part], constants, has_lanes } =
-                self.shape.apply(alu.func, &args, env, flag != Word::NOWHERE);
-            self.write_with(
-                low,
-                #[inline(always)]
-                || wrap(low_part, constants[0], has_lanes),
-            );
-            self.write_with(
-                high,
-                #[inline(always)]
-                || wrap(high_part, constants[1], has_lanes),
-            );
-            self.write_with(
-                flag,
-                #[inline(always)]
-                || wrap(flag_part, constants[2], has_lanes),
-            );
-        }
-        if low == Word::MODE { self.check_mode() } else { Some(()) }
     }
 
     fn branch(&mut self, index: usize, test: Pair, if_zero: bool, target: usize, waiting: &mut Vec<Self>) {
@@ -179,7 +134,9 @@ impl<'p> State<'p> {
     fn jump(&mut self, address: Pair) -> Step {
         let [low, high] = address.map(|word| self.read(word));
         let address = u64::from(self.agreed(&high)?) << 32 | u64::from(self.agreed(&low)?);
-        self.pc = if address == address::RETURN { ENDED } else { self.plan.code.index_at(address)? };
+        let is_planned = |index: &usize| self.plan.takes_addresses && self.plan.blocks.contains_key(index);
+        self.pc =
+            if address == address::RETURN { ENDED } else { self.plan.code.index_at(address).filter(is_planned)? };
         Some(())
     }
 }

@@ -57,19 +57,18 @@ impl State<'_> {
         self.exec.insert(flags).clone()
     }
 
-    pub(super) fn unpack(&mut self, dst: Word, mask: Pair) {
+    pub(super) fn unpack(&mut self, mask: Pair) -> Value {
         let (words, exec) = (self.mask_words(mask), self.exec_flags());
         // Where EXEC is empty the mask may be junk, which must not make every lane differ.
         let among = match exec {
             Value::Waves(_) | Value::Flags(_) => self.shape.compute(Func::And32, [&self.active, &exec]),
             _ => self.active.clone(),
         };
-        let flags = self.flags(&words, &among);
-        self.write(dst, flags);
+        self.flags(&words, &among)
     }
 
-    pub(super) fn pack(&mut self, dst: Pair, flag: Word) {
-        let (flag, exec) = (self.read(flag), self.exec_flags());
+    pub(super) fn pack(&mut self, dst: Pair, flag: Value) {
+        let exec = self.exec_flags();
         let flag = if exec.is(&Value::ONES) { flag } else { self.shape.compute(Func::And32, [&flag, &exec]) };
         for (word, dst) in (0..).zip(dst) {
             self.write(

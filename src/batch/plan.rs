@@ -2,8 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::simplify::simplified;
-use crate::wave::micro::{Micro, Word, scalar, vector};
+use super::block::{Beyond, Block, Exit, blocks};
+use super::draft::Literals;
+use super::live::Live;
+use crate::isa::Action;
+use crate::wave::micro::{Word, scalar, vector};
 use crate::wave::{Cell, Code};
 
 /// Marks a register that the code never names.
@@ -13,10 +16,15 @@ const UNUSED: u16 = u16::MAX;
 pub(crate) struct Plan<'c> {
     pub(super) code: &'c Code,
     pub(super) entry: usize,
-    /// For each instruction that may be reached, its steps but those whose results nobody reads.
-    steps: FxHashMap<usize, Vec<Micro>>,
+    /// By the index of the first instruction.
+    pub(super) blocks: FxHashMap<usize, Block>,
+    pub(super) literals: Literals,
+    /// The registers that must be right at the end.
+    pub(super) observed: Live,
+    /// Whether a jump may be anything but a return.
+    pub(super) takes_addresses: bool,
     /// The registers that the code names. A [`State`](super::State) holds them in this order.
-    pub(super) registers: Vec<Cell>,
+    pub(super) registers: Vec<Word>,
     scalar_positions: [u16; 256],
     vector_positions: [u16; vector::COUNT],
     /// For each instruction that may be reached, the rank of its loop: earlier code has a higher one.
@@ -28,34 +36,39 @@ pub(crate) struct Plan<'c> {
 }
 
 impl<'c> Plan<'c> {
-    /// Of the scalar registers, only those that are `observed` are right at the end.
-    pub fn new(code: &'c Code, entry: usize, observed: &dyn Fn(u8) -> bool) -> Self {
+    /// Of the registers, only those that are `observed` are right at the end.
+    pub fn new(code: &'c Code, entry: usize, observed: &dyn Fn(Cell) -> bool) -> Self {
         let mut reachable = code.reachable(entry);
-        reachable.sort_unstable();
+        let mut actions = reachable.iter().filter_map(|&index| Some(code.instructions[index].op()?.row().action));
+        let takes_addresses = actions.any(|action| matches!(action, Action::GetPc | Action::SwapPc | Action::Call));
+        let end = Live::new(observed);
+        let beyond = Beyond { end, jump: if takes_addresses { Live::new(|_| true) } else { end } };
+        let mut literals = Literals::default();
         let mut plan = Self {
             code,
             entry,
-            steps: FxHashMap::default(),
+            blocks: blocks(code, &reachable, &beyond, &mut literals),
+            literals,
+            observed: end,
+            takes_addresses,
             registers: Vec::new(),
             scalar_positions: [UNUSED; 256],
             vector_positions: [UNUSED; vector::COUNT],
             ranks: FxHashMap::default(),
             branches: FxHashMap::default(),
-            needs_exceptions: observed(scalar::EXCEPTIONS),
+            needs_exceptions: observed(Cell::Scalar(scalar::EXCEPTIONS)),
         };
-        let mut named = [Word::EXEC[0], Word::EXEC[1], Word::MODE].to_vec();
-        for (index, steps) in simplified(code, &reachable, observed) {
-            for step in &steps {
-                let mut written = Vec::new();
-                step.visit_words(|read| named.push(read), |word| written.push(word));
-                plan.needs_exceptions |= named.contains(&Word::Scalar(scalar::EXCEPTIONS));
-                named.drain(..).chain(written).filter_map(Word::cell).for_each(|cell| plan.name(cell));
-                if matches!(step, Micro::Branch { test: [Word::Scalar(_), _], .. }) {
-                    let next = plan.branches.len();
-                    plan.branches.entry(index).or_insert(next);
-                }
+        reachable.sort_unstable();
+        let (mut read, mut written) = ([Word::EXEC[0], Word::EXEC[1], Word::MODE].to_vec(), Vec::new());
+        for step in reachable.iter().flat_map(|&index| code.steps(index)) {
+            step.visit_words(|word| read.push(word), |word| written.push(word));
+            plan.needs_exceptions |= read.contains(&Word::Scalar(scalar::EXCEPTIONS));
+            read.drain(..).chain(written.drain(..)).for_each(|word| plan.name(word));
+        }
+        for block in reachable.iter().filter_map(|index| plan.blocks.get(index)) {
+            if let Exit::Branch { test: [Word::Scalar(_), _], .. } = block.exit {
+                plan.branches.insert(block.last, plan.branches.len());
             }
-            plan.steps.insert(index, steps);
         }
         if !plan.branches.is_empty() {
             [entry].into_iter().chain(reachable).for_each(|root| plan.rank_loops(root));
@@ -68,15 +81,15 @@ impl<'c> Plan<'c> {
         !self.branches.is_empty()
     }
 
-    fn name(&mut self, cell: Cell) {
-        let position = match cell {
-            Cell::Scalar(slot) => &mut self.scalar_positions[usize::from(slot)],
-            Cell::Vector(slot) => &mut self.vector_positions[usize::from(slot)],
-            _ => return,
+    fn name(&mut self, word: Word) {
+        let position = match word {
+            Word::Scalar(slot) => &mut self.scalar_positions[usize::from(slot)],
+            Word::Vector(slot) => &mut self.vector_positions[usize::from(slot)],
+            Word::Const(_) => return,
         };
         if *position == UNUSED {
             *position = self.registers.len() as u16;
-            self.registers.push(cell);
+            self.registers.push(word);
         }
     }
 
@@ -90,10 +103,9 @@ impl<'c> Plan<'c> {
         })
     }
 
-    /// The steps of an instruction, unless only a computed jump can reach it.
-    #[inline(always)]
-    pub(super) fn steps(&self, index: usize) -> Option<&[Micro]> {
-        self.steps.get(&index).map(Vec::as_slice)
+    /// The registers that may be read by waves that wait at `pc`, or have ended.
+    pub(super) fn live_at(&self, pc: usize) -> &Live {
+        self.blocks.get(&pc).map_or(&self.observed, |block| &block.live)
     }
 
     /// Gabow's path-based search for strongly connected components, which finishes later code first.

@@ -1,7 +1,7 @@
 //! Applies ALU functions to values, and turns values from one shape into another.
 
 use super::value::{Column, Value};
-use crate::alu::{CHUNK, Chunk, Columns, FloatEnv, Func, Mode};
+use crate::alu::{CHUNK, Columns, FloatEnv, Func, Mode};
 use crate::simd::SimdLevel;
 
 /// The size of a batch.
@@ -13,46 +13,28 @@ pub(crate) struct Shape {
     pub simd: SimdLevel,
 }
 
-/// One word of an argument.
-#[derive(Clone, Copy)]
-pub(super) enum Arg<'a> {
-    Const(u32),
-    Waves(&'a [Chunk]),
-    Lanes(&'a [Chunk]),
-    Other(&'a Value),
-}
-
-impl<'a> From<&'a Value> for Arg<'a> {
-    #[inline(always)]
-    fn from(value: &'a Value) -> Self {
-        match value {
-            Value::Const(word) => Self::Const(*word),
-            Value::Waves(column) | Value::Flags(column) => Self::Waves(column.chunks()),
-            Value::Lanes(column) => Self::Lanes(column.chunks()),
-            _ => Self::Other(value),
-        }
+bitflags::bitflags! {
+    /// What varies in a value: at most one of these. The arguments of a call may have several between them.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub(super) struct Extent: u8 {
+        /// The wave alone.
+        const WAVES = 1;
+        /// The lane alone.
+        const LANES = 1 << 1;
+        const BOTH = 1 << 2;
     }
 }
 
-/// The low and high words of a function's arguments.
-type Args<'a> = [[Arg<'a>; 2]; 3];
+impl Extent {
+    #[inline(always)]
+    pub fn has_lanes(self) -> bool {
+        self.intersects(Self::LANES | Self::BOTH)
+    }
 
-/// A function's value, low word first, and its flag. The parts are not yet wrapped as
-/// [`Value`]s, since moving those about is what a dispatch would mostly spend its time on.
-pub(super) struct Applied {
-    /// Empty for a part that is constant, or that the function lacks.
-    pub columns: [Column; 3],
-    pub constants: [u32; 3],
-    pub has_lanes: bool,
-}
-
-/// One part of an [`Applied`].
-#[inline(always)]
-pub(super) fn wrap(column: Column, constant: u32, has_lanes: bool) -> Value {
-    match has_lanes {
-        _ if column.is_empty() => Value::Const(constant),
-        true => Value::Lanes(column),
-        false => Value::Waves(column),
+    /// What varies in the result of such arguments.
+    #[inline(always)]
+    pub fn joined(self) -> Self {
+        if self.bits() > Self::LANES.bits() { Self::BOTH } else { self }
     }
 }
 
@@ -65,73 +47,31 @@ impl Shape {
         self.waves * self.lanes / CHUNK
     }
 
-    /// Computes `func`. A flag that is only a copy of the value is left out unless `wants_flag`.
+    /// The length of a column.
     #[inline(always)]
-    pub(super) fn apply(self, func: Func, args: &Args, mut env: FloatEnv, wants_flag: bool) -> Applied {
-        let signature = func.signature();
-        let (mut has_lanes, mut has_waves) = (false, false);
-        for arg in args.as_flattened() {
-            match arg {
-                Arg::Const(_) => {}
-                Arg::Waves(_) => has_waves = true,
-                Arg::Lanes(chunks) => (has_lanes, has_waves) = (true, has_waves | (chunks.len() > 1)),
-                Arg::Other(value) => (has_lanes, has_waves) = (has_lanes | value.has_lanes(), true),
-            }
+    pub(super) fn chunks(self, extent: Extent) -> usize {
+        match extent {
+            Extent::WAVES => self.wave_chunks(),
+            Extent::BOTH => self.lane_chunks(),
+            _ => 1,
         }
-        let chunks = match (has_lanes, has_waves) {
-            (false, false) => {
-                let words = args.map(|pair| pair.map(|arg| if let Arg::Const(word) = arg { word } else { 0 }));
-                let output = func.evaluate(&words, &mut env);
-                let constants = [output.words[0], output.words[1], output.flag];
-                return Applied { columns: [Column::EMPTY; 3], constants, has_lanes };
-            }
-            (true, false) => 1,
-            (false, true) => self.wave_chunks(),
-            (true, true) => self.lane_chunks(),
-        };
-        let mut splats: [[Option<Chunk>; 2]; 3] = Default::default();
-        let mut converted: [[Option<Column>; 2]; 3] = Default::default();
-        let mut inputs: [[&[Chunk]; 2]; 3] = [[&[]; 2]; 3];
-        for (arg, (splats, converted)) in splats.iter_mut().zip(&mut converted).enumerate() {
-            for (word, (splat, converted)) in splats.iter_mut().zip(converted).enumerate().take(signature.args[arg]) {
-                inputs[arg][word] = match args[arg][word] {
-                    Arg::Const(word) => std::slice::from_ref(splat.insert(Chunk::splat(word))),
-                    Arg::Waves(chunks) if has_lanes => {
-                        converted.insert(self.spread(bytemuck::cast_slice(chunks))).chunks()
-                    }
-                    Arg::Waves(chunks) | Arg::Lanes(chunks) => chunks,
-                    Arg::Other(value) => converted.insert(self.column(value, has_lanes)).chunks(),
-                };
-            }
-        }
-        let mut low = Column::new_if(signature.words > 0, chunks);
-        let mut high = Column::new_if(signature.words > 1, chunks);
-        let mut flag = Column::new_if(signature.own_flag, chunks);
-        func.apply(
-            self.simd,
-            env,
-            &mut Columns { chunks, args: inputs, results: [low.chunks_mut(), high.chunks_mut(), flag.chunks_mut()] },
-        );
-        let flag = if wants_flag && !signature.own_flag { low.clone() } else { flag };
-        Applied { columns: [low, high, flag], constants: [0; 3], has_lanes }
     }
 
     /// An integer function of single words: its value, or its flag if it has no value.
-    #[inline(always)]
     pub fn compute<const N: usize>(self, func: Func, values: [&Value; N]) -> Value {
-        self.compute_slice(func, &values)
-    }
-
-    fn compute_slice(self, func: Func, values: &[&Value]) -> Value {
-        let mut args = [[Arg::Const(0); 2]; 3];
-        args.iter_mut().zip(values).for_each(|(arg, value)| arg[0] = Arg::from(*value));
-        let Applied { columns: [value, _, flag], constants, has_lanes } =
-            self.apply(func, &args, FloatEnv::new(Mode::empty(), false), false);
-        if func.signature().words == 0 {
-            wrap(flag, constants[2], has_lanes)
-        } else {
-            wrap(value, constants[0], has_lanes)
+        let (mut env, has_value) = (FloatEnv::new(Mode::empty(), false), func.signature().words > 0);
+        let extent = values.iter().map(|value| value.extent()).collect::<Extent>().joined();
+        if extent.is_empty() {
+            let words = std::array::from_fn(|arg| [values.get(arg).map_or(0, |value| self.word(value, 0, 0)), 0]);
+            let output = func.evaluate(&words, &mut env);
+            return Value::Const(if has_value { output.words[0] } else { output.flag });
         }
+        let (chunks, columns) = (self.chunks(extent), values.map(|value| self.column(value, extent.has_lanes())));
+        let args = std::array::from_fn(|arg| [columns.get(arg).map_or(&[][..], Column::chunks), &[]]);
+        let (mut result, mut results) = (Column::new(chunks), <[&mut [_]; 3]>::default());
+        results[if has_value { 0 } else { 2 }] = result.chunks_mut();
+        func.apply(self.simd, env, &mut Columns { chunks, args, results });
+        Value::new(result, extent)
     }
 
     /// `a` where `condition` is not zero, else `b`.
@@ -194,7 +134,7 @@ impl Shape {
     /// A value as a word for each lane, or else for each wave. One chunk may stand for all.
     pub fn column(self, value: &Value, for_lanes: bool) -> Column {
         match value {
-            Value::Const(word) => Column::build(1, |words| words.fill(*word)),
+            Value::Const(word) => Column::splat(*word),
             Value::Lanes(column) => column.clone(),
             Value::Waves(column) | Value::Flags(column) if for_lanes => self.spread(column.words()),
             Value::Waves(column) | Value::Flags(column) => column.clone(),
@@ -228,7 +168,7 @@ impl Shape {
         })
     }
 
-    fn spread(self, words: &[u32]) -> Column {
+    pub(super) fn spread(self, words: &[u32]) -> Column {
         self.build_lanes(
             #[inline(always)]
             |wave, _, lanes| *lanes = [words[wave]; 32],
@@ -296,6 +236,6 @@ impl Shape {
 
     /// All ones where `value` is zero, and zero elsewhere.
     pub fn is_zero(self, value: &Value) -> Value {
-        self.compute(Func::CmpU32, [value, &Value::ZERO, &Value::Const(crate::alu::relation::EQUAL.into())])
+        self.compute(Func::Equal32, [value, &Value::ZERO])
     }
 }

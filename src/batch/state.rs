@@ -102,14 +102,6 @@ impl<'p> State<'p> {
         }))
     }
 
-    /// Makes sure that [`Self::peek`] finds the cell.
-    #[inline(always)]
-    pub(super) fn touch(&mut self, cell: Cell) {
-        if self.peek(cell).is_none() {
-            self.fill(cell);
-        }
-    }
-
     #[cold]
     fn fill(&mut self, cell: Cell) -> Value {
         let value = self.untouched(cell);
@@ -185,28 +177,8 @@ impl<'p> State<'p> {
     }
 
     /// Writes a result; a VGPR only in the active lanes.
-    pub(super) fn write(&mut self, word: Word, value: Value) {
-        self.write_with(word, || value);
-    }
-
-    /// Like [`Self::write`], but the value is made right where it goes.
-    #[inline(always)]
-    pub(super) fn write_with(&mut self, word: Word, value: impl FnOnce() -> Value) {
+    pub(super) fn write(&mut self, word: Word, mut value: Value) {
         let Some(cell) = word.cell() else { return };
-        let is_plain = match word {
-            Word::Vector(slot) => slot < vector::VGPR || matches!(self.exec, Some(Value::Const(u32::MAX))),
-            _ => !Word::EXEC.contains(&word),
-        };
-        match self.registers.get_mut(self.plan.position(cell)) {
-            Some(register) if is_plain => {
-                *register = None;
-                register.get_or_insert_with(value);
-            }
-            _ => self.write_under_exec(cell, value()),
-        }
-    }
-
-    fn write_under_exec(&mut self, cell: Cell, mut value: Value) {
         if let Cell::Vector(vector::VGPR..) = cell {
             let exec = self.exec_flags();
             if !exec.is(&Value::ONES) {
@@ -220,9 +192,11 @@ impl<'p> State<'p> {
     pub(super) fn absorb(&mut self, mut other: Self) {
         let only_here = self.others.keys().filter(|cell| !other.others.contains_key(cell));
         let others: Vec<Cell> = other.others.keys().chain(only_here).copied().collect();
-        for cell in self.plan.registers.iter().copied().chain(others) {
+        let live = self.plan.live_at(self.pc);
+        let registers = self.plan.registers.iter().filter(|word| live.is_on(**word) || live.is_off(**word));
+        for cell in registers.filter_map(|word| word.cell()).chain(others) {
             match (self.peek(cell), other.peek(cell)) {
-                _ if matches!(cell, Cell::Scalar(scalar::TEMPORARY..) | Cell::Vector(..vector::VGPR)) => {}
+                _ if matches!(cell, Cell::Vector(..vector::TEMPORARY)) => {}
                 (None, None) => {}
                 (Some(ours), Some(theirs)) if ours.is(theirs) => {}
                 _ => {

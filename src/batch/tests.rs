@@ -5,7 +5,7 @@ use std::cell::Cell as Counter;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, FileFailurePersistence, RngSeed, TestRunner};
 
-use super::{Column, Plan, Shape, State, Value};
+use super::{Column, Frame, Plan, Shape, State, Value};
 use crate::isa::*;
 use crate::simd::SimdLevel;
 use crate::target::Target;
@@ -189,7 +189,10 @@ fn compare(code: &Code, shape: Shape, seed: u32) -> Result<usize, TestCaseError>
     let lanes = |cell: Cell| if cell.has_lanes() && seed & 16 != 0 { shape.lanes } else { 1 };
     let lane_offset = Cell::Vector(vector::VGPR + u16::from(LANE_OFFSET));
 
-    let plan = Plan::new(code, 0, &|slot| slot != scalar::EXCEPTIONS && (slot % 2 == 0 || seed & 32 == 0));
+    // What is not observed is not computed, or only in some lanes, and that must harm nothing else.
+    let is_observed =
+        |cell| cell != Cell::Scalar(scalar::EXCEPTIONS) && (seed & 32 == 0 || Junk(seed).word(cell) & 3 == 0);
+    let plan = Plan::new(code, 0, &is_observed);
     let fills: Vec<u32> = (0..shape.waves).map(|wave| input(seed, lane_offset, wave)).collect();
     let mut start = State::new(&plan, shape, Column::from_words(&fills));
     fixed.iter().for_each(|&(cell, word)| start.set_cell(cell, Value::Const(word), u32::MAX));
@@ -200,12 +203,12 @@ fn compare(code: &Code, shape: Shape, seed: u32) -> Result<usize, TestCaseError>
         );
         start.set_cell(cell, if lanes(cell) > 1 { Value::Lanes(column) } else { Value::Waves(column) }, u32::MAX);
     }
-    let Some(mut end) = super::run(start, MAX_STEPS).ended else { return Ok(0) };
+    let Some(mut end) = super::run(start, &mut Frame::new(&plan), MAX_STEPS).ended else { return Ok(0) };
 
     let registers = (0..=scalar::MODE)
-        .filter(|slot| slot % 2 == 0 || seed & 32 == 0)
         .map(Cell::Scalar)
-        .chain((0..10).map(|number| Cell::Vector(vector::VGPR + number)));
+        .chain((0..10).map(|number| Cell::Vector(vector::VGPR + number)))
+        .filter(|cell| is_observed(*cell));
     let memory = (0..64)
         .flat_map(|dword| [Cell::Global(MEMORY + 4 * dword), Cell::Global(4 * dword), Cell::Private(4 * dword as u32)]);
     let results: Vec<(Cell, Value)> = registers.chain(memory).map(|cell| (cell, end.cell(cell))).collect();
@@ -225,7 +228,7 @@ fn compare(code: &Code, shape: Shape, seed: u32) -> Result<usize, TestCaseError>
             "{:#?}",
             code.instructions
         );
-        for (cell, value) in results.iter().filter(|(cell, _)| *cell != Cell::Scalar(scalar::EXCEPTIONS)) {
+        for (cell, value) in &results {
             for lane in 0..if cell.has_lanes() { shape.lanes } else { 1 } {
                 let listing = || code.instructions.iter().map(|found| format!("{found:?}\n")).collect::<String>();
                 prop_assert_eq!(

@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
+use super::shape::Extent;
 use crate::alu::{CHUNK, Chunk};
 
 thread_local! {
@@ -20,29 +21,39 @@ pub(super) fn charge(work: u64) {
     WORK.set(WORK.get() + work);
 }
 
+/// Charges for computing a column.
+#[inline(always)]
+pub(super) fn charge_pass(chunks: usize) {
+    charge(10 + 2 * chunks as u64);
+}
+
 /// A shared run of words, a power of two chunks long.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Column(Option<Rc<[Chunk]>>);
 
 impl Column {
     pub(super) const EMPTY: Self = Self(None);
 
-    #[inline(always)]
-    pub(super) fn is_empty(&self) -> bool {
-        self.0.is_none()
-    }
-
     /// A column of stale words, to be filled through [`Self::chunks_mut`].
     pub fn new(chunks: usize) -> Self {
-        charge(50 + 3 * chunks as u64);
+        charge_pass(chunks);
         let reused = FREE.with_borrow_mut(|free| free[chunks.trailing_zeros() as usize].pop());
         Self(Some(reused.unwrap_or_else(|| std::iter::repeat_n(Chunk::ZERO, chunks).collect())))
     }
 
-    /// An empty column, unless one is `wanted`.
+    /// Gives a column that is not shared another length. Its words are stale after this.
     #[inline(always)]
-    pub(super) fn new_if(wanted: bool, chunks: usize) -> Self {
-        if wanted { Self::new(chunks) } else { Self::EMPTY }
+    pub(super) fn resize(&mut self, chunks: usize) {
+        if self.chunks().len() != chunks {
+            *self = Self::new(chunks);
+        }
+    }
+
+    /// One chunk of a word.
+    pub(super) fn splat(word: u32) -> Self {
+        let mut column = Self::new(1);
+        column.chunks_mut()[0] = Chunk::splat(word);
+        column
     }
 
     #[inline(always)]
@@ -125,6 +136,26 @@ pub(crate) enum Value {
 impl Value {
     pub const ZERO: Self = Self::Const(0);
     pub const ONES: Self = Self::Const(u32::MAX);
+
+    #[inline(always)]
+    pub(super) fn new(column: Column, extent: Extent) -> Self {
+        match extent {
+            _ if extent.has_lanes() => Self::Lanes(column),
+            Extent::WAVES => Self::Waves(column),
+            _ => Self::Const(column.words()[0]),
+        }
+    }
+
+    /// What varies in it.
+    #[inline(always)]
+    pub(super) fn extent(&self) -> Extent {
+        match self {
+            Self::Const(_) => Extent::empty(),
+            Self::Waves(_) | Self::Flags(_) | Self::Mask(..) => Extent::WAVES,
+            Self::Lanes(column) if column.chunks().len() == 1 => Extent::LANES,
+            Self::Lanes(_) | Self::Split(_) => Extent::BOTH,
+        }
+    }
 
     /// Whether the two are certainly equal.
     pub fn is(&self, other: &Self) -> bool {

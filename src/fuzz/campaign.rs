@@ -201,7 +201,7 @@ pub(super) fn run(fuzz: &Fuzz) -> Result<Report> {
     let campaign = Campaign {
         fuzz,
         harness,
-        plan: Plan::new(&program.image.code, program.entry, &|slot| observed.contains(&Cell::Scalar(slot))),
+        plan: Plan::new(&program.image.code, program.entry, &|cell| observed.contains(&cell)),
         began,
         first,
         batches: harness.batches().map(share),

@@ -9,14 +9,14 @@ use super::generate::Order;
 use super::harness::{BATCH, Harness};
 use super::paths::Paths;
 use super::tally::{Counts, Tally, read};
-use crate::batch::{self, Column, Plan, State, Value};
+use crate::batch::{self, Column, Frame, Plan, State, Value};
 use crate::program::Consultation;
 use crate::reference::{Batch, Outcome};
 use crate::wave::Cell;
 use crate::wave::micro::scalar;
 
 /// What an instruction costs besides its columns, in the units of [`batch::work`].
-const DISPATCH_WORK: u64 = 25;
+const DISPATCH_WORK: u64 = 10;
 
 /// What became of one batch.
 #[derive(Default)]
@@ -35,6 +35,7 @@ pub(super) struct Screened {
 pub(super) struct Screen<'h> {
     harness: &'h Harness,
     plan: &'h Plan<'h>,
+    frame: Frame,
     dealer: Dealer<'h>,
     consultation: Consultation<'h>,
     paths: Paths,
@@ -43,7 +44,14 @@ pub(super) struct Screen<'h> {
 impl<'h> Screen<'h> {
     pub fn new(harness: &'h Harness, plan: &'h Plan<'h>, seed: u64) -> Self {
         let consultation = harness.contract.oracle.consult(harness.shape.simd);
-        Self { harness, plan, dealer: Dealer::new(harness, seed), consultation, paths: Paths::default() }
+        Self {
+            harness,
+            plan,
+            frame: Frame::new(plan),
+            dealer: Dealer::new(harness, seed),
+            consultation,
+            paths: Paths::default(),
+        }
     }
 
     pub fn run(&mut self, number: u64) -> (Cases, Screened) {
@@ -65,7 +73,7 @@ impl<'h> Screen<'h> {
                 }
             }));
         }
-        let finished = batch::run(start.clone(), harness.program.max_steps.unwrap_or(u64::MAX));
+        let finished = batch::run(start.clone(), &mut self.frame, harness.program.max_steps.unwrap_or(u64::MAX));
         let ended = finished.ended.as_ref().map_or(Value::ZERO, |state| state.active.clone());
         let mut end = finished.ended.unwrap_or_else(|| start.clone());
         let mut screened = sort(harness, outcome, &Tally::new(harness, outcome, &mut start, &mut end, &ended));

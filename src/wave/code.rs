@@ -110,8 +110,16 @@ impl Code {
         targets.chain(goes_on.then_some(index + 1))
     }
 
-    /// The function at `address`, or the one that a table entry there points to.
-    fn callee_at(&self, address: u64) -> Option<usize> {
+    /// The address that the `s_getpc_b64` at `index` is the start of, if it is one.
+    fn address_taken(&self, index: usize) -> Option<u64> {
+        self.instructions[index].op().filter(|op| op.row().action == Action::GetPc)?;
+        let (.., offset) = pc_relative(&self.instructions, &self.offsets, self.target, index)?;
+        Some(address::CODE + u64::from(offset))
+    }
+
+    /// The code whose address the instruction at `index` takes, directly or through a table entry.
+    pub fn callee(&self, index: usize) -> Option<usize> {
+        let address = self.address_taken(index)?;
         let pointer =
             || Some(u64::from(self.constants.dword(address + 4)?) << 32 | u64::from(self.constants.dword(address)?));
         self.index_at(address).or_else(|| self.index_at(pointer()?))
@@ -126,10 +134,8 @@ impl Code {
         for position in 0.. {
             let Some(&index) = found.get_index(position) else { break };
             match self.instructions[index].op().map(|op| op.row().action) {
-                Some(Action::GetPc)
-                    if let Some((.., offset)) = pc_relative(&self.instructions, &self.offsets, self.target, index) =>
-                {
-                    let callee = self.callee_at(address::CODE + u64::from(offset));
+                _ if self.address_taken(index).is_some() => {
+                    let callee = self.callee(index);
                     (knows_callee, reads_data) = (knows_callee | callee.is_some(), reads_data | callee.is_none());
                     found.extend(callee);
                 }

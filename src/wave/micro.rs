@@ -38,7 +38,7 @@ pub(crate) mod vector {
 }
 
 /// A 32-bit source or destination.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Word {
     /// As a destination, drops the value.
     Const(u32),
