@@ -15,6 +15,7 @@
 
 mod alu;
 mod batch;
+mod buffer;
 mod error;
 mod fuzz;
 mod llvm;

@@ -121,6 +121,21 @@ impl Shape {
         }
     }
 
+    /// The OR of each wave's lanes.
+    pub fn any_lane(self, value: &Value) -> Value {
+        if !value.has_lanes() {
+            return value.clone();
+        }
+        let column = self.column(value, true);
+        Value::Waves(Column::build(self.wave_chunks(), |words| {
+            let waves = words.iter_mut().zip(column.words().chunks_exact(self.lanes).cycle());
+            self.simd.vectorize(
+                #[inline(always)]
+                || waves.for_each(|(any, lanes)| *any = lanes.iter().fold(0, |any, word| any | word)),
+            );
+        }))
+    }
+
     /// A value that depends on the lane alone.
     pub fn by_lane(self, word: impl Fn(usize) -> u32) -> Value {
         if (1..self.lanes).all(|lane| word(lane) == word(0)) {

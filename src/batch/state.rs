@@ -17,8 +17,8 @@ pub(crate) struct State<'p> {
     pub(super) pc: usize,
     /// All ones for each wave that is here.
     pub active: Value,
-    /// Each wave's [`Junk`].
-    junk: Column,
+    /// The series that gives each wave its [`Junk`].
+    junk: u32,
     /// The registers that the code names. Nothing stands for junk that has not been needed yet.
     registers: Vec<Option<Value>>,
     /// Memory, and any other register that was set from outside.
@@ -32,8 +32,8 @@ pub(crate) struct State<'p> {
 }
 
 impl<'p> State<'p> {
-    /// Every wave, as [`Wave::new`] would make each from its word of `junk`.
-    pub fn new(plan: &'p Plan<'p>, shape: Shape, junk: Column) -> Self {
+    /// Every wave, as [`Wave::new`] would make each from its fill in the series `junk`.
+    pub fn new(plan: &'p Plan<'p>, shape: Shape, junk: u32) -> Self {
         Self {
             plan,
             shape,
@@ -89,13 +89,13 @@ impl<'p> State<'p> {
             }
             _ => {}
         }
-        let (junk_in, fills) = (Junk::of(cell), self.junk.words());
+        let (junk_in, series) = (Junk::of(cell), self.junk);
         Value::Waves(Column::build(self.shape.wave_chunks(), |words| {
             self.shape.simd.vectorize(
                 #[inline(always)]
                 move || {
-                    for (word, fill) in words.iter_mut().zip(fills) {
-                        *word = junk_in(Junk(*fill));
+                    for (wave, word) in words.iter_mut().enumerate() {
+                        *word = junk_in(Junk::nth(series, wave));
                     }
                 },
             );
@@ -134,7 +134,7 @@ impl<'p> State<'p> {
     pub(super) fn word(&self, cell: Cell, wave: usize, lane: usize) -> u32 {
         let constant = || if let Cell::Global(address) = cell { self.plan.code.constants.dword(address) } else { None };
         let known = self.peek(cell).map(|value| self.shape.word(value, wave, lane)).or_else(constant);
-        known.unwrap_or_else(|| Junk(self.junk.words()[wave]).word(cell))
+        known.unwrap_or_else(|| Junk::nth(self.junk, wave).word(cell))
     }
 
     /// Whether lanes with the same address could load different values.

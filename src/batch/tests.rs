@@ -193,8 +193,7 @@ fn compare(code: &Code, shape: Shape, seed: u32) -> Result<usize, TestCaseError>
     let is_observed =
         |cell| cell != Cell::Scalar(scalar::EXCEPTIONS) && (seed & 32 == 0 || Junk(seed).word(cell) & 3 == 0);
     let plan = Plan::new(code, 0, &is_observed);
-    let fills: Vec<u32> = (0..shape.waves).map(|wave| input(seed, lane_offset, wave)).collect();
-    let mut start = State::new(&plan, shape, Column::from_words(&fills));
+    let mut start = State::new(&plan, shape, seed);
     fixed.iter().for_each(|&(cell, word)| start.set_cell(cell, Value::Const(word), u32::MAX));
     start.set_cell(lane_offset, shape.by_lane(|lane| 3 * lane as u32), u32::MAX);
     for &cell in &varied {
@@ -214,7 +213,7 @@ fn compare(code: &Code, shape: Shape, seed: u32) -> Result<usize, TestCaseError>
     let results: Vec<(Cell, Value)> = registers.chain(memory).map(|cell| (cell, end.cell(cell))).collect();
     let ended: Vec<usize> = (0..shape.waves).filter(|&wave| shape.word(&end.active, wave, 0) != 0).collect();
     for &number in &ended {
-        let mut wave = Wave::new(code, 0, Junk(fills[number]));
+        let mut wave = Wave::new(code, 0, Junk::nth(seed, number));
         for lane in 0..shape.lanes {
             let inputs =
                 varied.iter().map(|&cell| (cell, input(seed, cell, number * lanes(cell) + lane % lanes(cell))));

@@ -9,7 +9,7 @@ use crate::isa::Instruction;
 use crate::program::Program;
 use crate::reference::{self, Origin, Reference};
 
-pub(super) const MAX_CONSTANTS: usize = 256;
+const MAX_CONSTANTS: usize = 256;
 
 /// Some bits of an input that the program uses as a number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

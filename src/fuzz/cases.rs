@@ -17,7 +17,8 @@ const EXEC: [Cell; 2] = [Cell::Scalar(scalar::EXEC), Cell::Scalar(scalar::EXEC +
 
 /// One batch's inputs.
 pub(super) struct Cases {
-    junk: Column,
+    /// The series of the waves' fills.
+    junk: u32,
     exec: [Value; 2],
     mode: Option<u32>,
     /// The words of each input.
@@ -25,9 +26,15 @@ pub(super) struct Cases {
 }
 
 impl Cases {
-    pub fn exec(&self, shape: Shape, wave: usize) -> u64 {
+    fn exec(&self, shape: Shape, wave: usize) -> u64 {
         let [low, high] = self.exec.each_ref().map(|word| u64::from(shape.word(word, wave, 0)));
         (high << 32 | low) & u64::MAX >> (64 - shape.lanes)
+    }
+
+    /// Each wave's EXEC, or a single one if they agree.
+    pub fn execs(&self, shape: Shape) -> impl Iterator<Item = u64> {
+        let is_constant = self.exec.iter().all(|word| matches!(word, Value::Const(_)));
+        (0..if is_constant { 1 } else { shape.waves }).map(move |wave| self.exec(shape, wave))
     }
 
     /// The start of one wave.
@@ -41,7 +48,7 @@ impl Cases {
             (0..if input.per_lane { harness.lanes } else { 1 }).map(value).collect()
         });
         Case {
-            junk: Junk(self.junk.words()[wave]),
+            junk: Junk::nth(self.junk, wave),
             exec: self.exec(shape, wave),
             mode: self.mode,
             values: values.collect(),
@@ -105,7 +112,7 @@ impl<'h> Dealer<'h> {
         let values = columns.map(|(input, columns)| columns.into_iter().map(|column| value(input, column)).collect());
         let mut cases = Cases {
             values: values.collect(),
-            junk: junk(shape, dice),
+            junk: dice.next() as u32,
             exec: self.exec(number, dice),
             mode: self.mode(number, dice),
         };
@@ -152,7 +159,7 @@ impl<'h> Dealer<'h> {
     /// The starting state. It must agree with [`Harness::program`] for each wave.
     fn start(&self, cases: &Cases, plan: &'h Plan<'h>) -> State<'h> {
         let shape = self.harness.shape;
-        let mut state = State::new(plan, shape, cases.junk.clone());
+        let mut state = State::new(plan, shape, cases.junk);
         let inputs = |exec: bool| {
             self.harness.inputs.iter().zip(&cases.values).filter(move |(input, _)| input.binding.is_exec() == exec)
         };
@@ -179,20 +186,4 @@ impl<'h> Dealer<'h> {
         }
         state
     }
-}
-
-/// A fill for each wave. One in sixteen is all zeros, and one all ones.
-fn junk(shape: Shape, dice: &mut Dice) -> Column {
-    let stream = dice.stream();
-    Column::build(shape.wave_chunks(), |words| {
-        shape.simd.vectorize(
-            #[inline(always)]
-            move || {
-                for (wave, word) in words.iter_mut().enumerate() {
-                    let random = stream.word(wave as u32);
-                    *word = if random >> 29 == 0 { (random & 1).wrapping_neg() } else { random };
-                }
-            },
-        );
-    })
 }

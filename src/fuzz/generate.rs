@@ -3,11 +3,12 @@
 //! A run of neighbouring cases shares one recipe, so that the loops vectorise and so that
 //! whole waves take the rare paths together.
 
-use super::aim::{Division, Field, MAX_CONSTANTS, Term};
+use super::aim::{Division, Field, Term};
 use super::harness::{BATCH, Harness};
 use super::number::{Dice, Number, Stream, scaled};
 use crate::alu::CHUNK;
 use crate::batch::Column;
+use crate::buffer::Buffer;
 
 /// Which cases a batch holds.
 #[derive(Clone, Copy, Debug)]
@@ -41,11 +42,11 @@ pub(super) fn generator<'h>(harness: &'h Harness) -> Box<dyn Generate + 'h> {
 
 struct Generator<'h, T> {
     harness: &'h Harness,
-    /// Repeated to fill the table, so that any byte picks one.
-    constants: Option<[T; MAX_CONSTANTS]>,
+    /// Repeated, so that a chunk can start at any of them.
+    constants: Vec<T>,
     /// [`BATCH`] values for each input.
-    values: Vec<T>,
-    scratch: Vec<T>,
+    values: Buffer<T>,
+    scratch: Buffer<T>,
 }
 
 #[inline(always)]
@@ -91,7 +92,7 @@ macro_rules! fill {
 
 /// Fills `values` by one of the recipes for a number of `bits` bits. The bits above are arbitrary.
 #[inline(always)]
-fn recipe<T: Number>(values: &mut [T], bits: u32, constants: &Option<[T; MAX_CONSTANTS]>, dice: &mut Dice) {
+fn recipe<T: Number>(values: &mut [T], bits: u32, constants: &[T], dice: &mut Dice) {
     let (a, b, ones, top) = (dice.stream(), dice.stream(), T::ones(bits), T::one().left(bits - 1));
     let (negates, variant) = (u32::from(dice.one_in(2)) << 31, dice.next() as u32);
     match dice.below(16) {
@@ -111,12 +112,17 @@ fn recipe<T: Number>(values: &mut [T], bits: u32, constants: &Option<[T; MAX_CON
         10 | 11 => {
             fill!(values, |i, _| (if a.word(i) >> 29 < 3 { top } else { T::zero() }).nudged(scaled(a.word(i), 5), 2))
         }
-        12 if let Some(constants) = constants => fill!(values, |i, _| {
-            let random = a.word(i);
-            constants[random as usize % MAX_CONSTANTS]
-                .nudged((random >> 16 & 1) + (random >> 17 & 1), 1)
-                .negated_if(random & random << 1 & negates != 0)
-        }),
+        12 if !constants.is_empty() => {
+            for chunk in values.as_chunks_mut::<CHUNK>().0 {
+                chunk.copy_from_slice(&constants[dice.below(constants.len() - CHUNK)..][..CHUNK]);
+            }
+            fill!(values, |i, constant| {
+                let random = a.word(i);
+                constant
+                    .nudged((random >> 16 & 1) + (random >> 17 & 1), 1)
+                    .negated_if(random & random << 1 & negates != 0)
+            });
+        }
         // A run of ones, or of zeros.
         12 | 13 if variant % 2 == 0 => fill!(values, |i, _| {
             let run = ones.right(scaled(a.word(i), bits)) ^ ones.right(1).right(scaled(a.word(i) >> 15, bits));
@@ -175,13 +181,12 @@ struct Multiple {
 impl<'h, T: Number> Generator<'h, T> {
     fn new(harness: &'h Harness) -> Self {
         let known = &harness.aim.constants;
-        let constants =
-            (!known.is_empty()).then(|| std::array::from_fn(|index| T::truncate(known[index % known.len()])));
+        let constants = known.iter().cycle().take(known.len() + CHUNK).map(|&constant| T::truncate(constant)).collect();
         Self {
             harness,
             constants,
-            values: vec![T::zero(); harness.inputs.len() * BATCH],
-            scratch: vec![T::zero(); BATCH],
+            values: Buffer::filled(harness.inputs.len() * BATCH, T::zero()),
+            scratch: Buffer::filled(BATCH, T::zero()),
         }
     }
 
@@ -302,7 +307,7 @@ impl<'h, T: Number> Generator<'h, T> {
     #[inline(always)]
     fn fill_values(&mut self, number: u64, dice: &mut Dice) {
         let harness = self.harness;
-        let len = if number < EARLY_BATCHES { CHUNK } else { 4 * CHUNK };
+        let len = if number < EARLY_BATCHES { CHUNK } else { BATCH };
         if let Order::Exhaustive = harness.order {
             return harness.digits().for_each(
                 #[inline(always)]

@@ -21,6 +21,7 @@ use std::time::Duration;
 pub use counterexample::Counterexample;
 pub use report::{Coverage, Progress, Report};
 
+use crate::buffer::Buffer;
 use crate::error::{Error, Result};
 use crate::program::{Binding, Contract, Oracle, Program};
 use crate::reference::{Outcome, Word};
@@ -96,8 +97,11 @@ impl Fuzz {
         let widths: [u32; N] = std::array::from_fn(|index| arguments[index].bits);
         let words = result.bits.div_ceil(32) as usize;
         let evaluate = move |columns: &[&[u32]], elements: usize, outcome: &mut Outcome| {
-            outcome.skipped.resize(elements, 0);
-            outcome.results.resize_with(words, || Word { value: vec![0; elements], defined: vec![u32::MAX; elements] });
+            outcome.skipped.resized(elements);
+            outcome.results.resize_with(words, || Word {
+                value: Buffer::filled(elements, 0),
+                defined: Buffer::filled(elements, u32::MAX),
+            });
             for element in 0..elements {
                 let mut columns = columns.iter();
                 let value = reference(widths.map(|bits| {

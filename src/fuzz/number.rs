@@ -7,7 +7,9 @@ use crate::simd::SimdLevel;
 use crate::wave::Junk;
 
 /// An unsigned integer that is wide enough for every input of a search.
-pub(super) trait Number: PrimInt + WrappingAdd + WrappingSub + WrappingMul + Send + Sync {
+pub(super) trait Number:
+    PrimInt + WrappingAdd + WrappingSub + WrappingMul + Send + Sync + bytemuck::Pod
+{
     const BITS: u32;
 
     fn from_word(word: u32) -> Self;

@@ -35,6 +35,10 @@ impl Paths {
     /// A wave with some undefined cases is checked with others in their place, and may then go
     /// another way. So it has a set of its own, and does not stand in for a wave with none.
     pub fn witnesses(&mut self, end: &State, outcome: &Outcome, lanes: usize) -> Vec<(Vec<u32>, usize)> {
+        // Without branches there is one path, which a wave with no undefined case has shown.
+        if end.edges.is_empty() && self.seen.contains(&[0][..]) {
+            return Vec::new();
+        }
         let shape = end.shape;
         // The waves of `among` whose outcomes, through `func`, leave any bit with `words`.
         let remaining = |among: &Value, func: Func, words: &[u32]| {

@@ -60,18 +60,7 @@ impl<'h> Screen<'h> {
         let outcome = consult(harness, &mut self.consultation, &cases, &mut start);
         if self.plan.has_branches() {
             // A wave whose every case is undefined might loop for ever.
-            start.active = Value::Waves(Column::build(harness.shape.wave_chunks(), |active| {
-                let flag = |is_wanted: bool| u32::from(is_wanted).wrapping_neg();
-                match harness.lanes {
-                    1 => {
-                        active.iter_mut().zip(&outcome.skipped).for_each(|(wave, skipped)| *wave = flag(*skipped == 0))
-                    }
-                    lanes => active
-                        .iter_mut()
-                        .zip(outcome.skipped.chunks_exact(lanes))
-                        .for_each(|(wave, skipped)| *wave = flag(skipped.contains(&0))),
-                }
-            }));
+            start.active = defined_waves(harness, outcome);
         }
         let finished = batch::run(start.clone(), &mut self.frame, harness.program.max_steps.unwrap_or(u64::MAX));
         let ended = finished.ended.as_ref().map_or(Value::ZERO, |state| state.active.clone());
@@ -88,6 +77,24 @@ impl<'h> Screen<'h> {
     }
 }
 
+/// All ones for each wave with a case that is not skipped.
+fn defined_waves(harness: &Harness, outcome: &Outcome) -> Value {
+    let flag = |is_defined: bool| u32::from(is_defined).wrapping_neg();
+    let (lanes, skipped) = (harness.lanes, &*outcome.skipped);
+    Value::Waves(Column::build(harness.shape.wave_chunks(), |waves| {
+        harness.shape.simd.vectorize(
+            #[inline(always)]
+            move || match lanes {
+                1 => waves.iter_mut().zip(skipped).for_each(|(wave, skipped)| *wave = flag(*skipped == 0)),
+                _ => waves
+                    .iter_mut()
+                    .zip(skipped.chunks_exact(lanes))
+                    .for_each(|(wave, all)| *wave = flag(all.contains(&0))),
+            },
+        );
+    }))
+}
+
 /// What the reference gives for a batch.
 fn consult<'c>(harness: &Harness, consultation: &'c mut Consultation, cases: &Cases, start: &mut State) -> &'c Outcome {
     let (shape, lanes) = (harness.shape, harness.lanes);
@@ -98,14 +105,13 @@ fn consult<'c>(harness: &Harness, consultation: &'c mut Consultation, cases: &Ca
         .flat_map(|argument| (0..argument.bits.div_ceil(32)).map(move |index| (argument, index)));
     let arguments: Vec<Column> =
         words.map(|(argument, index)| harness.column(&read(start, argument, index), lanes)).collect();
-    let active: Vec<u64> =
-        (0..if lanes == 1 { 0 } else { shape.waves }).map(|wave| cases.exec(shape, wave).max(1)).collect();
+    let active: Vec<u64> = if lanes == 1 { Vec::new() } else { cases.execs(shape).map(|exec| exec.max(1)).collect() };
     let mode = shape.word(&start.cell(Cell::Scalar(scalar::MODE)), 0, 0);
     let start = RefCell::new(start);
     consultation.run(&Batch {
         waves: shape.waves,
         lanes,
-        active: if lanes == 1 { &[1; BATCH] } else { &active },
+        active: if lanes == 1 { &[1] } else { &active },
         args: &arguments.iter().map(Column::words).collect::<Vec<_>>(),
         mode,
         memory: &|address, words| {

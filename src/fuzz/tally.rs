@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::cases::word_of;
 use super::harness::{BATCH, Harness};
-use crate::alu::{CHUNK, Func};
+use crate::alu::{CHUNK, Chunk, Func};
 use crate::batch::{Column, State, Value};
 use crate::program::{Binding, Effects, hwreg_words, result_words};
 use crate::reference::{Outcome, Word};
@@ -53,18 +53,21 @@ pub(super) struct Tally<'a> {
     outcome: &'a Outcome,
     /// A flag for each lane that was on at the start.
     exec: Value,
-    is_case: Column,
+    /// The same for each case, unless every one counts.
+    is_case: Option<Column>,
     compared: Column,
     wrong: Column,
+    /// Whether those two still hold stale words. The first comparison saves clearing them.
+    is_blank: bool,
 }
 
 impl<'a> Tally<'a> {
     /// Compares `end` with `outcome`. The waves that are not in `ended` are suspect.
     pub fn new(harness: &'a Harness, outcome: &'a Outcome, start: &mut State, end: &mut State, ended: &Value) -> Self {
         let (shape, exec) = (harness.shape, start.exec_flags());
-        let zeros = || Column::build(BATCH / CHUNK, |words| words.fill(0));
-        let is_case = harness.column(if harness.lanes == 1 { &Value::ONES } else { &exec }, harness.lanes);
-        let mut tally = Self { harness, outcome, exec, is_case, compared: zeros(), wrong: zeros() };
+        let is_case = (harness.lanes > 1 && !exec.is(&Value::ONES)).then(|| harness.column(&exec, harness.lanes));
+        let [compared, wrong] = [(); 2].map(|()| Column::new(BATCH / CHUNK));
+        let mut tally = Self { harness, outcome, exec, is_case, compared, wrong, is_blank: true };
         tally.compare_effects(end);
         for (binding, mask, words) in result_words(&harness.contract.results, outcome) {
             for (index, expected) in (0..).zip(words) {
@@ -78,7 +81,14 @@ impl<'a> Tally<'a> {
         if shape.any(&abandoned, &Value::ONES) {
             tally.suspect(&abandoned);
         }
+        tally.clear_if_blank();
         tally
+    }
+
+    fn clear_if_blank(&mut self) {
+        if std::mem::take(&mut self.is_blank) {
+            [&mut self.compared, &mut self.wrong].into_iter().for_each(|column| column.words_mut().fill(0));
+        }
     }
 
     /// Suspects each wave in any lane of which `value` is not zero.
@@ -86,18 +96,20 @@ impl<'a> Tally<'a> {
         if value.is(&Value::ZERO) {
             return;
         }
-        let shape = self.harness.shape;
-        let column = shape.column(value, value.has_lanes());
-        let waves = column.words().chunks_exact(if value.has_lanes() { shape.lanes } else { 1 }).cycle();
-        for (cases, words) in self.wrong.words_mut().chunks_exact_mut(self.harness.lanes).zip(waves) {
-            let any = words.iter().fold(0, |any, word| any | word);
-            cases.iter_mut().for_each(|case| *case |= any);
-        }
+        self.clear_if_blank();
+        let Harness { shape, lanes, .. } = *self.harness;
+        let suspects = self.harness.column(&shape.any_lane(value), lanes);
+        let cases = self.wrong.words_mut().iter_mut().zip(suspects.words());
+        shape.simd.vectorize(
+            #[inline(always)]
+            || cases.for_each(|(wrong, suspect)| *wrong |= suspect),
+        );
     }
 
     /// Compares the first `count` words. `extend` gives the bits that a word of the reference stands for.
     #[inline(always)]
     fn compare(&mut self, actual: &Column, expected: &Word, count: usize, extend: impl Fn(u32, u32) -> (u32, u32)) {
+        let kept = if std::mem::take(&mut self.is_blank) { 0 } else { u32::MAX };
         let tallies = self.compared.words_mut().iter_mut().zip(self.wrong.words_mut());
         let words = actual.words().iter().zip(&expected.value[..count]).zip(&expected.defined[..count]);
         self.harness.shape.simd.vectorize(
@@ -105,8 +117,8 @@ impl<'a> Tally<'a> {
             move || {
                 for ((compared, wrong), ((actual, value), defined)) in tallies.zip(words) {
                     let (value, defined) = extend(*value, *defined);
-                    *compared |= defined;
-                    *wrong |= (actual ^ value) & defined;
+                    *compared = *compared & kept | defined;
+                    *wrong = *wrong & kept | (actual ^ value) & defined;
                 }
             },
         );
@@ -140,12 +152,13 @@ impl<'a> Tally<'a> {
         }
         let one_lane = binding.place.lane.map(usize::from).map(|lane| {
             self.suspect(&shape.is_zero(&shape.lane(&self.exec, lane)));
-            let defined = expected
-                .defined
-                .iter()
+            let mut word = expected.clone();
+            word.defined
+                .iter_mut()
                 .enumerate()
-                .map(|(case, defined)| if case % lanes == lane { *defined } else { 0 });
-            Word { value: expected.value.clone(), defined: defined.collect() }
+                .filter(|(case, _)| case % lanes != lane)
+                .for_each(|(_, bits)| *bits = 0);
+            word
         });
         let unused = (32 * (index + 1)).saturating_sub(binding.bits);
         let mask = mask & u32::MAX >> (32 * (index + 1)).saturating_sub(binding.extended);
@@ -174,8 +187,10 @@ impl<'a> Tally<'a> {
     }
 
     pub fn count(&self, cases: Range<usize>) -> Counts {
+        static ALL: [Chunk; BATCH / CHUNK] = [Chunk::splat(1); _];
+        let is_case = self.is_case.as_ref().map_or(bytemuck::cast_slice(&ALL), Column::words);
         let [compared, wrong, is_case, skipped] =
-            [self.compared.words(), self.wrong.words(), self.is_case.words(), &self.outcome.skipped]
+            [self.compared.words(), self.wrong.words(), is_case, &self.outcome.skipped]
                 .map(|column| &column[cases.clone()]);
         self.harness.shape.simd.vectorize(
             #[inline(always)]

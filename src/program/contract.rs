@@ -181,7 +181,7 @@ impl Contract {
                 } else {
                     exec.trailing_zeros() as usize % 64
                 };
-                let join = |part: fn(&Word) -> &Vec<u32>| {
+                let join = |part: fn(&Word) -> &[u32]| {
                     let joined = words
                         .iter()
                         .rev()

@@ -20,6 +20,7 @@ pub(crate) use expression::Expr;
 pub(crate) use syntax::{Module, Param, Signature};
 pub(crate) use types::Type;
 
+use crate::buffer::Buffer;
 use crate::simd::SimdLevel;
 
 bitflags::bitflags! {
@@ -97,7 +98,7 @@ pub(crate) struct Batch<'a> {
     pub(crate) waves: usize,
     /// The wave size, or 1 if every lane is alike, with workitem id 0.
     pub(crate) lanes: usize,
-    /// For each wave, the lanes that run.
+    /// For each wave, the lanes that run. A single mask stands for every wave.
     pub(crate) active: &'a [u64],
     /// For each argument leaf, a column for each of its words, low word first. Bits above the leaf are ignored.
     pub(crate) args: &'a [&'a [u32]],
@@ -111,7 +112,7 @@ pub(crate) struct Batch<'a> {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Outcome {
     /// For each element, 1 if it is active and met undefined behaviour or a limit, else 0.
-    pub(crate) skipped: Vec<u32>,
+    pub(crate) skipped: Buffer<u32>,
     /// The words of each result leaf, zero-extended.
     pub(crate) results: Vec<Word>,
     /// The inline assembly that has operands, in program order.
@@ -127,9 +128,9 @@ pub(crate) struct Outcome {
 /// A column of 32-bit words.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Word {
-    pub(crate) value: Vec<u32>,
+    pub(crate) value: Buffer<u32>,
     /// The bits that must match.
-    pub(crate) defined: Vec<u32>,
+    pub(crate) defined: Buffer<u32>,
 }
 
 /// Inline assembly such as `; use $0`.

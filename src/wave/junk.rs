@@ -19,6 +19,13 @@ impl Junk {
         word ^ word >> 16
     }
 
+    /// One of a series of fills. One in sixteen is all zeros, and one all ones.
+    #[inline(always)]
+    pub fn nth(series: u32, number: usize) -> Self {
+        let random = Self::mix(series.wrapping_add(number as u32));
+        Self(if random >> 29 == 0 { (random & 1).wrapping_neg() } else { random })
+    }
+
     /// What each fill puts in `cell`.
     #[inline(always)]
     pub fn of(cell: Cell) -> impl Fn(Junk) -> u32 {

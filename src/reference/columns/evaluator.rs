@@ -9,7 +9,8 @@ use super::kernels::{self, map, vectorized};
 use super::number::Number;
 use super::objects::{Cell, Objects};
 use super::schedule::Step;
-use super::storage::{Buffer, Class, MAX_ELEMENTS, Storage, with_word};
+use super::storage::{Class, MAX_ELEMENTS, Storage, with_word};
+use crate::buffer::Buffer;
 use crate::reference::{Batch, LoadSeen, Outcome, Reference};
 use crate::simd::SimdLevel;
 
@@ -27,7 +28,9 @@ pub(crate) struct Evaluator<'r> {
     reference: &'r Reference,
     simd: SimdLevel,
     storage: Storage,
+    /// 1 for each element that runs, and the lanes and masks that it was made from.
     active: Buffer<u32>,
+    masks: (usize, Vec<u64>),
     memory: GlobalMemory,
     objects: Objects<'r>,
     /// The first step of each loop that is running.
@@ -46,7 +49,8 @@ impl<'r> Evaluator<'r> {
             reference,
             simd,
             storage,
-            active: Buffer::new(),
+            active: Buffer::default(),
+            masks: Default::default(),
             memory: GlobalMemory::new(simd),
             objects: Objects::new(&reference.objects),
             loops: Vec::new(),
@@ -98,18 +102,16 @@ impl<'r> Evaluator<'r> {
         for &slot in &self.reference.program.variables {
             self.storage.fill(slot, U256::ZERO);
         }
-        let (active, masks, lanes) = (self.active.first_mut(count), &batch.active[..batch.waves], batch.lanes);
-        vectorized!(self.simd, u64 => if lanes == 1 {
-            map(active, masks, |mask| mask as u32 & 1);
-        } else {
-            for (wave, &mask) in active.chunks_exact_mut(lanes).zip(masks) {
+        if self.active.len() != count || (self.masks.0, &*self.masks.1) != (batch.lanes, batch.active) {
+            self.masks = (batch.lanes, batch.active.to_vec());
+            let waves = self.active.resized(count).chunks_exact_mut(batch.lanes).zip(batch.active.iter().cycle());
+            vectorized!(self.simd, u64 => for (wave, mask) in waves {
                 for (lane, active) in wave.iter_mut().enumerate() {
                     *active = (mask >> lane) as u32 & 1;
                 }
-            }
-        });
-        self.outcome.skipped.clear();
-        self.outcome.skipped.resize(count, 0);
+            });
+        }
+        self.outcome.skipped.resized(count).fill(0);
         self.memory.reset(&mut self.outcome.stores);
         self.objects.reset(count);
     }
@@ -124,7 +126,7 @@ impl<'r> Evaluator<'r> {
                 out.chunks_exact_mut(lanes).for_each(|wave| wave.iter_mut().zip(0..).for_each(|(out, n)| *out = n));
             }),
             Op::Alive => storage.write(output, |out: &mut [u32], _| {
-                let rows = self.active.first(out.len()).iter().zip(&*skipped).zip(out);
+                let rows = self.active.iter().zip(&**skipped).zip(out);
                 vectorized!(simd, u32 => for ((active, skipped), out) in rows {
                     *out = active & !skipped;
                 });
@@ -164,7 +166,7 @@ impl<'r> Evaluator<'r> {
     fn apply_effect(&mut self, step: &Step, batch: &Batch<'_>) {
         let Self { simd, storage, objects, outcome, .. } = self;
         let [a, b, c, d, e, f] = step.inputs;
-        let active = self.active.first(storage.count);
+        let active = &*self.active;
         match step.op {
             Op::Assign => with_word!(a.class, T => {
                 storage.write(a, |out, storage| kernels::assign::<T>(*simd, out, storage.get(b), storage.get(c)));
@@ -213,10 +215,15 @@ impl<'r> Evaluator<'r> {
                     Sink::Trapsts => (outcome.trapsts.get_or_insert_default(), batch.lanes),
                 };
                 for (out, slot) in [(&mut word.value, a), (&mut word.defined, b)] {
-                    out.clear();
+                    let words = storage.get::<u32>(slot);
                     match stride {
-                        1 => out.extend_from_slice(storage.get(slot)),
-                        _ => out.extend(storage.get::<u32>(slot).iter().step_by(stride)),
+                        1 if slot.is_constant && out.len() == words.len() => {}
+                        1 => out.resized(words.len()).copy_from_slice(words),
+                        _ => out
+                            .resized(batch.waves)
+                            .iter_mut()
+                            .zip(words.iter().step_by(stride))
+                            .for_each(|(out, word)| *out = *word),
                     }
                 }
             }

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::graph::Plane;
 use super::kernels::vectorized;
 use super::number::Number;
+use crate::buffer::Buffer;
 use crate::reference::{Batch, Word};
 use crate::simd::SimdLevel;
 
@@ -132,12 +133,12 @@ pub(super) struct GlobalMemory {
     numbers: FxHashMap<u64, usize>,
     /// Those past `numbers` are kept for their buffers.
     dwords: Vec<Dword>,
-    initial: Vec<u32>,
+    initial: Buffer<u32>,
 }
 
 impl GlobalMemory {
     pub(super) fn new(simd: SimdLevel) -> Self {
-        Self { simd, numbers: FxHashMap::default(), dwords: Vec::new(), initial: Vec::new() }
+        Self { simd, numbers: FxHashMap::default(), dwords: Vec::new(), initial: Buffer::default() }
     }
 
     /// Forgets all stores, and takes back the buffers that `report` lent.
@@ -157,7 +158,7 @@ impl GlobalMemory {
     /// Whether several lanes stored to a byte that `stores`, the latest report, leaves undefined.
     pub(super) fn has_race(&self, stores: &[(u64, Word)]) -> bool {
         stores.iter().any(|(address, word)| {
-            let waves = self.dwords[self.numbers[address]].writers.iter().zip(&word.defined);
+            let waves = self.dwords[self.numbers[address]].writers.iter().zip(&*word.defined);
             let mut bytes = waves.flat_map(|(writers, defined)| writers.iter().zip(defined.to_le_bytes()));
             bytes.any(|(writers, defined)| writers.count_ones() > 1 && defined == 0)
         })
@@ -171,7 +172,7 @@ impl GlobalMemory {
         let Batch { waves, lanes, memory, .. } = *access.batch;
         let simd = self.simd;
         out.fill(0);
-        self.initial.resize(waves, 0);
+        self.initial.resized(waves);
         let mut fetched = None;
         access.for_each_part(simd, |run, part| {
             let dword = self.numbers.get(&part.dword).map(|&number| &self.dwords[number]);
@@ -247,9 +248,8 @@ impl GlobalMemory {
         self.numbers.insert(part.dword, number);
         self.dwords.resize_with(self.dwords.len().max(number + 1), Dword::default);
         let (simd, dword) = (self.simd, &mut self.dwords[number]);
-        dword.word.value.resize(waves, 0);
-        dword.word.defined.clear();
-        dword.word.defined.resize(waves, u32::MAX);
+        dword.word.value.resized(waves);
+        dword.word.defined.resized(waves).fill(u32::MAX);
         dword.writers.clear();
         dword.writers.resize(if lanes == 1 { 0 } else { waves }, [0; 4]);
         let all_take_part = || match lanes {

@@ -4,7 +4,7 @@ use num_traits::{PrimInt, WrappingAdd, WrappingMul, WrappingSub};
 use ruint::aliases::U256;
 
 /// A word that holds an integer of up to `BITS` bits.
-pub(crate) trait Number: PrimInt + WrappingAdd + WrappingSub + WrappingMul + Default {
+pub(crate) trait Number: PrimInt + WrappingAdd + WrappingSub + WrappingMul + Default + bytemuck::Pod {
     const BITS: u32;
 
     /// Keeps the low bits.

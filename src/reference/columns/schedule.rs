@@ -95,7 +95,11 @@ impl Program {
                 slots[number] = reused.unwrap_or_else(|| {
                     bytes += class.bytes();
                     program.slots[class as usize] += 1;
-                    Slot { class, index: program.slots[class as usize] - 1 }
+                    Slot {
+                        class,
+                        index: program.slots[class as usize] - 1,
+                        is_constant: matches!(node.op, Op::Constant(_)),
+                    }
                 });
             }
             let output = slots[number];

@@ -3,10 +3,10 @@
 use ruint::aliases::U256;
 
 use super::number::Number;
+use crate::buffer::Buffer;
 
 /// The most elements that a batch may have.
 pub(super) const MAX_ELEMENTS: usize = 1024;
-const CACHE_LINE: usize = 64;
 
 /// The machine word that holds a width.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -54,31 +54,8 @@ pub(super) use with_word;
 pub(super) struct Slot {
     pub(super) class: Class,
     pub(super) index: u32,
-}
-
-/// A column that starts on a cache line, so that no SIMD access straddles two.
-#[derive(Default)]
-pub(super) struct Buffer<T> {
-    words: Vec<T>,
-    start: usize,
-}
-
-impl<T: Number> Buffer<T> {
-    pub(super) fn new() -> Self {
-        let slack = CACHE_LINE / size_of::<T>();
-        let words = vec![T::zero(); MAX_ELEMENTS + slack];
-        Self { start: words.as_ptr().align_offset(CACHE_LINE).min(slack), words }
-    }
-
-    #[inline(always)]
-    pub(super) fn first(&self, count: usize) -> &[T] {
-        &self.words[self.start..][..count]
-    }
-
-    #[inline(always)]
-    pub(super) fn first_mut(&mut self, count: usize) -> &mut [T] {
-        &mut self.words[self.start..][..count]
-    }
+    /// Whether it is filled once, for all batches.
+    pub(super) is_constant: bool,
 }
 
 /// All of an evaluator's columns.
@@ -116,21 +93,21 @@ impl Storage {
     /// Makes this many slots of each class.
     pub(super) fn new(slots: [u32; 4]) -> Self {
         fn bank<T: Number>(count: u32) -> Vec<Buffer<T>> {
-            (0..count).map(|_| Buffer::new()).collect()
+            (0..count).map(|_| Buffer::filled(MAX_ELEMENTS, T::zero())).collect()
         }
         Self { count: MAX_ELEMENTS, banks: (bank(slots[0]), bank(slots[1]), bank(slots[2]), bank(slots[3])) }
     }
 
     #[inline(always)]
     pub(super) fn get<T: Stored>(&self, slot: Slot) -> &[T] {
-        T::bank(&self.banks)[slot.index as usize].first(self.count)
+        &T::bank(&self.banks)[slot.index as usize][..self.count]
     }
 
     /// Lets `fill` write one column while it reads the others.
     #[inline(always)]
     pub(super) fn write<T: Stored>(&mut self, slot: Slot, fill: impl FnOnce(&mut [T], &Self)) {
         let mut buffer = std::mem::take(&mut T::bank_mut(&mut self.banks)[slot.index as usize]);
-        fill(buffer.first_mut(self.count), self);
+        fill(&mut buffer[..self.count], self);
         T::bank_mut(&mut self.banks)[slot.index as usize] = buffer;
     }
 

@@ -65,7 +65,7 @@ fn memory_keeps_poison_apart_from_undef() {
 fn bad_addresses_are_undefined_behaviour() {
     let reference = kernel("%q = getelementptr inbounds i32, P %p, i32 %x | %v = load i32, P %q");
     let outcome = run_waves(&reference, 1, &[1; 4], DEFAULT_MODE, &[&[16, 18, 0, 16], &[0], &[1, 0, 0, -5i32 as u32]]);
-    assert_eq!(outcome.skipped, [0, 1, 0, 1]);
+    assert_eq!(*outcome.skipped, [0, 1, 0, 1]);
     let skips = |pointer: &str| {
         let reference = kernel(&format!("%v = load i32, {pointer}"));
         run_waves(&reference, 1, &[1], DEFAULT_MODE, &[&[0], &[0x1_0000], &[0]]).skipped[0]
