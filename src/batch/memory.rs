@@ -7,8 +7,8 @@ use crate::alu::{CHUNK, Chunk, Func};
 use crate::wave::address::{Access, Address};
 use crate::wave::{Cell, Piece};
 
-/// A batch that touches more memory than this many chunks, 32 MiB, goes to the interpreter.
-const MAX_CHUNKS: usize = 1 << 17;
+/// A batch that touches more memory than this many chunks, 64 MiB, goes to the interpreter.
+const MAX_CHUNKS: usize = 1 << 18;
 
 /// What one element of a gather costs, in the units of [`work`](super::work).
 const GATHER_WORK: u64 = 20;

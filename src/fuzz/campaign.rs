@@ -89,7 +89,8 @@ impl Campaign<'_> {
         let harness = self.harness;
         let (cases, screened) = screen.run(self.first + position * self.fuzz.shard.1);
         // Generating an input and the reference's work on it; past 64 bits neither has SIMD.
-        let per_input = |bits: u32| [500, 2500, 15_000, 60_000][bits.div_ceil(32).next_power_of_two().ilog2() as usize];
+        let per_input =
+            |bits: u32| [1000, 5000, 30_000, 120_000][bits.div_ceil(32).next_power_of_two().ilog2() as usize];
         let work = screened.work + harness.inputs.iter().map(|input| per_input(input.bits)).sum::<u64>();
         let mut entry = Entry { compared: screened.compared, skipped: screened.skipped, work, ..Entry::default() };
         for (wave, count) in screened.suspects {

@@ -24,7 +24,7 @@ pub(super) enum Order {
 pub(super) const SWEEP_PASSES: u64 = 3;
 
 /// Early batches vary more, at some cost in speed, since a small budget has only those.
-pub(super) const EARLY_BATCHES: u64 = 1024;
+pub(super) const EARLY_BATCHES: u64 = 512;
 
 /// Fills the columns of each input, low word first.
 pub(super) trait Generate {

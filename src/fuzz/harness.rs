@@ -16,8 +16,8 @@ use crate::reference::Reference;
 use crate::wave::micro::scalar;
 use crate::wave::{Cell, Junk, Place, Stop, lanes_of};
 
-/// The cases in one batch.
-pub(super) const BATCH: usize = 1024;
+/// The cases in one batch. With fewer the dispatch shows, and with more the cache.
+pub(super) const BATCH: usize = 2048;
 /// The most bits that can be enumerated.
 const MAX_ENUMERATED: u32 = 48;
 

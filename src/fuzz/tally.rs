@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use super::cases::word_of;
-use super::harness::{BATCH, Harness};
-use crate::alu::{CHUNK, Chunk, Func};
+use super::harness::Harness;
+use crate::alu::{CHUNK, Func};
 use crate::batch::{Column, State, Value};
 use crate::program::{Binding, Effects, hwreg_words, result_words};
 use crate::reference::{Outcome, Word};
+use crate::simd::SimdLevel;
 use crate::wave::Cell;
 
 impl Harness {
@@ -47,27 +48,64 @@ pub(super) struct Counts {
     pub any_wrong: bool,
 }
 
-/// For each case of a batch, the bits that were compared and those that were wrong.
+bitflags::bitflags! {
+    /// What is known of a case.
+    #[derive(Clone, Copy)]
+    struct Status: u32 {
+        /// As in [`Outcome::skipped`].
+        const SKIPPED = 1;
+        /// Its lane was off at the start, so it is no case.
+        const OFF = 1 << 1;
+        const COMPARED = 1 << 2;
+        const WRONG = 1 << 3;
+    }
+}
+
+impl Status {
+    #[inline(always)]
+    fn when(self, condition: bool) -> u32 {
+        if condition { self.bits() } else { 0 }
+    }
+}
+
+/// Adds the outcome of a comparison to each [`Status`]. `extend` gives the bits that a word of the reference stands for.
+#[inline(always)]
+fn compare(
+    simd: SimdLevel,
+    statuses: &mut [u32],
+    actual: &Column,
+    expected: &Word,
+    extend: impl Fn(u32, u32) -> (u32, u32),
+) {
+    let words = statuses.iter_mut().zip(actual.words()).zip(&*expected.value).zip(&*expected.defined);
+    simd.vectorize(
+        #[inline(always)]
+        move || {
+            for (((status, actual), value), defined) in words {
+                let (value, defined) = extend(*value, *defined);
+                *status |= Status::COMPARED.when(defined != 0) | Status::WRONG.when((actual ^ value) & defined != 0);
+            }
+        },
+    );
+}
+
+/// The [`Status`] of each case of a batch.
 pub(super) struct Tally<'a> {
     harness: &'a Harness,
     outcome: &'a Outcome,
     /// A flag for each lane that was on at the start.
     exec: Value,
-    /// The same for each case, unless every one counts.
-    is_case: Option<Column>,
-    compared: Column,
-    wrong: Column,
-    /// Whether those two still hold stale words. The first comparison saves clearing them.
-    is_blank: bool,
+    statuses: Column,
 }
 
 impl<'a> Tally<'a> {
     /// Compares `end` with `outcome`. The waves that are not in `ended` are suspect.
     pub fn new(harness: &'a Harness, outcome: &'a Outcome, start: &mut State, end: &mut State, ended: &Value) -> Self {
         let (shape, exec) = (harness.shape, start.exec_flags());
-        let is_case = (harness.lanes > 1 && !exec.is(&Value::ONES)).then(|| harness.column(&exec, harness.lanes));
-        let [compared, wrong] = [(); 2].map(|()| Column::new(BATCH / CHUNK));
-        let mut tally = Self { harness, outcome, exec, is_case, compared, wrong, is_blank: true };
+        let mut tally = Self { harness, outcome, exec, statuses: Column::from_words(&outcome.skipped) };
+        if harness.lanes > 1 {
+            tally.mark(&shape.is_zero(&tally.exec), |off| Status::OFF.when(off != 0));
+        }
         tally.compare_effects(end);
         for (binding, mask, words) in result_words(&harness.contract.results, outcome) {
             for (index, expected) in (0..).zip(words) {
@@ -77,69 +115,43 @@ impl<'a> Tally<'a> {
         if let Some(effects) = &harness.contract.effects {
             tally.compare_unchanged(effects, start, end);
         }
-        let abandoned = shape.is_zero(ended);
-        if shape.any(&abandoned, &Value::ONES) {
-            tally.suspect(&abandoned);
-        }
-        tally.clear_if_blank();
+        tally.suspect(&shape.is_zero(ended));
         tally
     }
 
-    fn clear_if_blank(&mut self) {
-        if std::mem::take(&mut self.is_blank) {
-            [&mut self.compared, &mut self.wrong].into_iter().for_each(|column| column.words_mut().fill(0));
+    /// Adds to each case the status that `status` makes of its word of `value`, which is none for zero.
+    #[inline(always)]
+    fn mark(&mut self, value: &Value, status: impl Fn(u32) -> u32) {
+        if value.is(&Value::ZERO) {
+            return;
         }
+        let column = self.harness.column(value, self.harness.lanes);
+        let cases = self.statuses.words_mut().iter_mut().zip(column.words());
+        self.harness.shape.simd.vectorize(
+            #[inline(always)]
+            move || cases.for_each(|(case, word)| *case |= status(*word)),
+        );
     }
 
     /// Suspects each wave in any lane of which `value` is not zero.
     fn suspect(&mut self, value: &Value) {
-        if value.is(&Value::ZERO) {
-            return;
-        }
-        self.clear_if_blank();
-        let Harness { shape, lanes, .. } = *self.harness;
-        let suspects = self.harness.column(&shape.any_lane(value), lanes);
-        let cases = self.wrong.words_mut().iter_mut().zip(suspects.words());
-        shape.simd.vectorize(
-            #[inline(always)]
-            || cases.for_each(|(wrong, suspect)| *wrong |= suspect),
-        );
+        self.mark(&self.harness.shape.any_lane(value), |word| Status::WRONG.when(word != 0));
     }
 
-    /// Compares the first `count` words. `extend` gives the bits that a word of the reference stands for.
-    #[inline(always)]
-    fn compare(&mut self, actual: &Column, expected: &Word, count: usize, extend: impl Fn(u32, u32) -> (u32, u32)) {
-        let kept = if std::mem::take(&mut self.is_blank) { 0 } else { u32::MAX };
-        let tallies = self.compared.words_mut().iter_mut().zip(self.wrong.words_mut());
-        let words = actual.words().iter().zip(&expected.value[..count]).zip(&expected.defined[..count]);
-        self.harness.shape.simd.vectorize(
-            #[inline(always)]
-            move || {
-                for ((compared, wrong), ((actual, value), defined)) in tallies.zip(words) {
-                    let (value, defined) = extend(*value, *defined);
-                    *compared = *compared & kept | defined;
-                    *wrong = *wrong & kept | (actual ^ value) & defined;
-                }
-            },
-        );
-    }
-
-    /// Compares memory and the hardware registers, which have one value for each wave. It must come first.
+    /// Compares memory and the hardware registers, which have one value for each wave.
     fn compare_effects(&mut self, end: &mut State) {
-        let (harness, outcome) = (self.harness, self.outcome);
+        let (harness, shape, outcome) = (self.harness, self.harness.shape, self.outcome);
         let stores = outcome.stores.iter().map(|(address, word)| (Cell::Global(*address), word));
-        let mut any = false;
+        let mut by_wave = None;
         for (cell, word) in stores.chain(hwreg_words(outcome)) {
-            self.compare(&harness.column(&end.cell(cell), 1), word, harness.shape.waves, |value, defined| {
-                (value, defined)
-            });
-            any = true;
+            let statuses = match harness.lanes {
+                1 => &mut self.statuses,
+                _ => by_wave.get_or_insert_with(|| Column::build(shape.wave_chunks(), |words| words.fill(0))),
+            };
+            let actual = harness.column(&end.cell(cell), 1);
+            compare(shape.simd, statuses.words_mut(), &actual, word, |value, defined| (value, defined));
         }
-        if any && harness.lanes > 1 {
-            for column in [&mut self.compared, &mut self.wrong] {
-                *column = harness.shape.column(&Value::Waves(column.clone()), true);
-            }
-        }
+        self.mark(&by_wave.map_or(Value::ZERO, Value::Waves), |status| status);
     }
 
     /// Compares word `index` of a result, of which the bits `mask` count.
@@ -164,9 +176,13 @@ impl<'a> Tally<'a> {
         let mask = mask & u32::MAX >> (32 * (index + 1)).saturating_sub(binding.extended);
         let kept = if binding.signed { u32::MAX } else { u32::MAX >> unused };
         let signed = move |word: u32| ((word << unused) as i32 >> unused) as u32;
-        self.compare(&column, one_lane.as_ref().unwrap_or(expected), BATCH, move |value, defined| {
-            (signed(value) & kept, signed(defined) & mask)
-        });
+        compare(
+            shape.simd,
+            self.statuses.words_mut(),
+            &column,
+            one_lane.as_ref().unwrap_or(expected),
+            move |value, defined| (signed(value) & kept, signed(defined) & mask),
+        );
     }
 
     /// Compares what the code must leave alone: the caller's registers, and memory that the reference does not store to.
@@ -187,21 +203,17 @@ impl<'a> Tally<'a> {
     }
 
     pub fn count(&self, cases: Range<usize>) -> Counts {
-        static ALL: [Chunk; BATCH / CHUNK] = [Chunk::splat(1); _];
-        let is_case = self.is_case.as_ref().map_or(bytemuck::cast_slice(&ALL), Column::words);
-        let [compared, wrong, is_case, skipped] =
-            [self.compared.words(), self.wrong.words(), is_case, &self.outcome.skipped]
-                .map(|column| &column[cases.clone()]);
+        let statuses = &self.statuses.words()[cases];
         self.harness.shape.simd.vectorize(
             #[inline(always)]
             move || {
                 let (mut counted, mut left_out, mut any_wrong) = (0u32, 0u32, 0u32);
-                for (((compared, wrong), is_case), skipped) in compared.iter().zip(wrong).zip(is_case).zip(skipped) {
-                    let is_case = u32::from(*is_case != 0);
-                    let is_live = is_case & u32::from(*skipped == 0);
-                    counted = counted.wrapping_add(is_live & u32::from(*compared != 0));
-                    left_out = left_out.wrapping_add(is_case ^ is_live);
-                    any_wrong |= wrong & is_live.wrapping_neg();
+                let standing = (Status::SKIPPED | Status::OFF).bits();
+                for status in statuses {
+                    let only = |bit: Status| u32::from(status & (standing | bit.bits()) == bit.bits());
+                    counted = counted.wrapping_add(only(Status::COMPARED));
+                    left_out = left_out.wrapping_add(only(Status::SKIPPED));
+                    any_wrong |= only(Status::WRONG);
                 }
                 Counts { compared: counted.into(), skipped: left_out.into(), any_wrong: any_wrong != 0 }
             },

@@ -92,7 +92,7 @@ impl Reference {
     }
 }
 
-/// Inputs for up to 1,024 elements. Element `wave * lanes + lane` is one lane of one wave.
+/// Inputs for some waves. Element `wave * lanes + lane` is one lane of one wave.
 #[derive(Clone, Copy)]
 pub(crate) struct Batch<'a> {
     pub(crate) waves: usize,

@@ -9,7 +9,7 @@ use super::kernels::{self, map, vectorized};
 use super::number::Number;
 use super::objects::{Cell, Objects};
 use super::schedule::Step;
-use super::storage::{Class, MAX_ELEMENTS, Storage, with_word};
+use super::storage::{Banks, Class, Home, Storage, banks, with_word};
 use crate::buffer::Buffer;
 use crate::reference::{Batch, LoadSeen, Outcome, Reference};
 use crate::simd::SimdLevel;
@@ -27,7 +27,7 @@ struct Probe {
 pub(crate) struct Evaluator<'r> {
     reference: &'r Reference,
     simd: SimdLevel,
-    storage: Storage,
+    banks: Banks,
     /// 1 for each element that runs, and the lanes and masks that it was made from.
     active: Buffer<u32>,
     masks: (usize, Vec<u64>),
@@ -41,14 +41,10 @@ pub(crate) struct Evaluator<'r> {
 
 impl<'r> Evaluator<'r> {
     pub(in crate::reference) fn new(reference: &'r Reference, simd: SimdLevel) -> Self {
-        let mut storage = Storage::new(reference.program.slots);
-        for &(slot, value) in &reference.program.constants {
-            storage.fill(slot, value);
-        }
         Self {
             reference,
             simd,
-            storage,
+            banks: banks(reference.program.slots),
             active: Buffer::default(),
             masks: Default::default(),
             memory: GlobalMemory::new(simd),
@@ -61,23 +57,26 @@ impl<'r> Evaluator<'r> {
 
     /// What the batch should give.
     pub(crate) fn run(&mut self, batch: &Batch<'_>) -> &Outcome {
-        self.start(batch);
+        let mut banks = std::mem::take(&mut self.banks);
+        let storage = &mut Storage { count: batch.waves * batch.lanes, banks: &mut banks, args: batch.args };
+        self.start(batch, storage);
         let steps = &self.reference.program.steps;
-        let mut next = if self.storage.count == 0 { steps.len() } else { 0 };
+        let mut next = if storage.count == 0 { steps.len() } else { 0 };
         while let Some(step) = steps.get(next) {
             next += 1;
             match step.op {
                 Op::LoopStart => self.loops.push(next - 1),
                 Op::Repeat => {
                     let start = self.loops.pop().unwrap_or(next);
-                    if self.storage.get::<u32>(step.inputs[0]).contains(&1) {
+                    if storage.get::<u32>(step.inputs[0]).contains(&1) {
                         next = start;
                     }
                 }
-                _ if step.bits == 0 => self.apply_effect(step, batch),
-                _ => self.compute(step, batch),
+                _ if step.bits == 0 => self.apply_effect(step, batch, storage),
+                _ => self.compute(step, batch, storage),
             }
         }
+        self.banks = banks;
         self.memory.report(&mut self.outcome.stores);
         &self.outcome
     }
@@ -95,12 +94,13 @@ impl<'r> Evaluator<'r> {
         self.memory.has_race(&self.outcome.stores)
     }
 
-    fn start(&mut self, batch: &Batch<'_>) {
-        let count = batch.waves * batch.lanes;
-        assert!(count <= MAX_ELEMENTS, "a batch has at most {MAX_ELEMENTS} elements");
-        self.storage.count = count;
+    fn start(&mut self, batch: &Batch<'_>, storage: &mut Storage) {
+        let count = storage.count;
+        if self.active.len() != count {
+            self.reference.program.constants.iter().for_each(|&(slot, value)| storage.fill(slot, value));
+        }
         for &slot in &self.reference.program.variables {
-            self.storage.fill(slot, U256::ZERO);
+            storage.fill(slot, U256::ZERO);
         }
         if self.active.len() != count || (self.masks.0, &*self.masks.1) != (batch.lanes, batch.active) {
             self.masks = (batch.lanes, batch.active.to_vec());
@@ -116,8 +116,8 @@ impl<'r> Evaluator<'r> {
         self.objects.reset(count);
     }
 
-    fn compute(&mut self, step: &Step, batch: &Batch<'_>) {
-        let Self { simd, storage, objects, outcome: Outcome { skipped, .. }, .. } = self;
+    fn compute(&mut self, step: &Step, batch: &Batch<'_>, storage: &mut Storage) {
+        let Self { simd, objects, outcome: Outcome { skipped, .. }, .. } = self;
         let ([a, b, c, ..], output, lanes) = (step.inputs, step.output, batch.lanes);
         match step.op {
             Op::Compare(op, bits) => kernels::compare_step(*simd, step, op, bits, storage),
@@ -158,13 +158,13 @@ impl<'r> Evaluator<'r> {
             }),
             Op::ObjectSize => storage.write(output, |out, storage| map(out, storage.get(a), |n| objects.size(n))),
             _ => with_word!(output.class, T => {
-                storage.write(output, |out, storage| kernels::compute::<T>(*simd, step, batch.args, out, storage));
+                storage.write(output, |out, storage| kernels::compute::<T>(*simd, step, out, storage));
             }),
         }
     }
 
-    fn apply_effect(&mut self, step: &Step, batch: &Batch<'_>) {
-        let Self { simd, storage, objects, outcome, .. } = self;
+    fn apply_effect(&mut self, step: &Step, batch: &Batch<'_>, storage: &mut Storage) {
+        let Self { simd, objects, outcome, .. } = self;
         let [a, b, c, d, e, f] = step.inputs;
         let active = &*self.active;
         match step.op {
@@ -214,10 +214,10 @@ impl<'r> Evaluator<'r> {
                     Sink::Mode => (outcome.mode.get_or_insert_default(), batch.lanes),
                     Sink::Trapsts => (outcome.trapsts.get_or_insert_default(), batch.lanes),
                 };
-                for (out, slot) in [(&mut word.value, a), (&mut word.defined, b)] {
+                let copy = |out: &mut Buffer<u32>, slot, storage: &Storage| {
                     let words = storage.get::<u32>(slot);
                     match stride {
-                        1 if slot.is_constant && out.len() == words.len() => {}
+                        1 if slot.home == Home::Constant && out.len() == words.len() => {}
                         1 => out.resized(words.len()).copy_from_slice(words),
                         _ => out
                             .resized(batch.waves)
@@ -225,6 +225,12 @@ impl<'r> Evaluator<'r> {
                             .zip(words.iter().step_by(stride))
                             .for_each(|(out, word)| *out = *word),
                     }
+                };
+                copy(&mut word.defined, b, storage);
+                if step.ends_first && stride == 1 {
+                    storage.swap(a, &mut word.value);
+                } else {
+                    copy(&mut word.value, a, storage);
                 }
             }
             _ => {}

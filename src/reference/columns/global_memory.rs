@@ -12,7 +12,7 @@ use crate::reference::{Batch, Word};
 use crate::simd::SimdLevel;
 
 /// Bounds the dwords written in a batch, times its waves. A store beyond that skips its element.
-const MAX_STORED_WORDS: usize = 1 << 22;
+const MAX_STORED_WORDS: usize = 1 << 23;
 
 /// The same few bytes at each element's address.
 pub(super) struct Access<'a> {
@@ -242,7 +242,7 @@ impl GlobalMemory {
         }
         let Batch { waves, lanes, memory, .. } = *access.batch;
         let number = self.numbers.len();
-        if (number + 1) * waves.max(64) > MAX_STORED_WORDS {
+        if (number + 1) * waves.max(128) > MAX_STORED_WORDS {
             return None;
         }
         self.numbers.insert(part.dword, number);

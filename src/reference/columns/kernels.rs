@@ -88,11 +88,11 @@ fn join<T: Number>(simd: SimdLevel, ones: T, out: &mut [T], words: &[&[u32]]) {
 }
 
 /// Runs a step that gives a `T`, and leaves alone one that is not of those here.
-pub(super) fn compute<T: Stored>(simd: SimdLevel, step: &Step, args: &[&[u32]], out: &mut [T], storage: &Storage) {
+pub(super) fn compute<T: Stored>(simd: SimdLevel, step: &Step, out: &mut [T], storage: &Storage) {
     let [a, b, c, ..] = step.inputs;
     let width = Width::<T>::new(step.bits);
     match step.op {
-        Op::Argument(first) => join(simd, width.ones, out, &args[first..][..step.bits.div_ceil(32) as usize]),
+        Op::Argument(first) => join(simd, width.ones, out, &storage.args[first..][..step.bits.div_ceil(32) as usize]),
         Op::Copy => with_word!(a.class, A => resize::<A, T>(simd, width.ones, out, storage.get(a))),
         Op::SignExtend(from) => {
             let from = Width::new(from);

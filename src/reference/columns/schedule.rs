@@ -3,11 +3,11 @@
 use ruint::aliases::U256;
 
 use super::graph::{Node, Op};
-use super::storage::{Class, Slot};
+use super::storage::{Class, Home, Slot};
 use crate::error::{Error, Result};
 
-/// The most memory that one evaluator's columns may take.
-const MAX_STORAGE_BYTES: usize = 64 << 20;
+/// The most memory that one evaluator's columns may take for each element.
+const MAX_STORAGE_BYTES: usize = 64 << 10;
 const MAX_INPUTS: usize = 6;
 
 #[derive(Debug)]
@@ -17,6 +17,8 @@ pub(super) struct Step {
     /// Never one of the inputs.
     pub(super) output: Slot,
     pub(super) inputs: [Slot; MAX_INPUTS],
+    /// Whether nothing reads the first input after this.
+    pub(super) ends_first: bool,
 }
 
 #[derive(Debug, Default)]
@@ -26,6 +28,17 @@ pub(crate) struct Program {
     pub(super) variables: Vec<Slot>,
     /// How many of each class.
     pub(super) slots: [u32; 4],
+}
+
+impl Home {
+    fn of(node: &Node) -> Self {
+        match node.op {
+            Op::Constant(_) => Self::Constant,
+            Op::Variable => Self::Variable,
+            Op::Argument(_) if node.bits == u32::BITS => Self::Argument,
+            _ => Self::Temporary,
+        }
+    }
 }
 
 /// Which nodes have an effect, or feed one. An assignment counts only if its variable does.
@@ -69,8 +82,7 @@ fn deaths(nodes: &[Node], needed: &[bool]) -> Vec<Vec<usize>> {
             _ => {}
         }
         for &input in &node.inputs {
-            let is_permanent = matches!(nodes[input].op, Op::Constant(_) | Op::Variable);
-            if !is_permanent && !std::mem::replace(&mut is_placed[input], true) {
+            if Home::of(&nodes[input]) == Home::Temporary && !std::mem::replace(&mut is_placed[input], true) {
                 let outermost = loop_ends.iter().find(|&&end| loop_starts[end] > input);
                 deaths[*outermost.unwrap_or(&number)].push(input);
             }
@@ -88,18 +100,16 @@ impl Program {
         let mut free: [Vec<Slot>; 4] = Default::default();
         let mut bytes = 0;
         for (number, node) in nodes.iter().enumerate().filter(|&(number, _)| needed[number]) {
-            if node.bits > 0 {
-                let class = Class::of(node.bits);
-                let is_permanent = matches!(node.op, Op::Constant(_) | Op::Variable);
-                let reused = if is_permanent { None } else { free[class as usize].pop() };
+            let (class, home) = (Class::of(node.bits), Home::of(node));
+            if let (Op::Argument(word), Home::Argument) = (node.op, home) {
+                slots[number] = Slot { class, index: word as u32, home };
+                continue;
+            } else if node.bits > 0 {
+                let reused = if home == Home::Temporary { free[class as usize].pop() } else { None };
                 slots[number] = reused.unwrap_or_else(|| {
                     bytes += class.bytes();
                     program.slots[class as usize] += 1;
-                    Slot {
-                        class,
-                        index: program.slots[class as usize] - 1,
-                        is_constant: matches!(node.op, Op::Constant(_)),
-                    }
+                    Slot { class, index: program.slots[class as usize] - 1, home }
                 });
             }
             let output = slots[number];
@@ -108,7 +118,8 @@ impl Program {
                 Op::Variable => program.variables.push(output),
                 op => {
                     let inputs = std::array::from_fn(|i| node.inputs.get(i).map_or(output, |&input| slots[input]));
-                    program.steps.push(Step { op, bits: node.bits, output, inputs });
+                    let ends_first = node.inputs.first().is_some_and(|first| deaths[number].contains(first));
+                    program.steps.push(Step { op, bits: node.bits, output, inputs, ends_first });
                 }
             }
             for &dead in &deaths[number] {

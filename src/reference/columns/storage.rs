@@ -5,9 +5,6 @@ use ruint::aliases::U256;
 use super::number::Number;
 use crate::buffer::Buffer;
 
-/// The most elements that a batch may have.
-pub(super) const MAX_ELEMENTS: usize = 1024;
-
 /// The machine word that holds a width.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) enum Class {
@@ -28,9 +25,8 @@ impl Class {
         }
     }
 
-    /// The size of a column.
     pub(super) fn bytes(self) -> usize {
-        (4 << self as usize) * MAX_ELEMENTS
+        4 << self as usize
     }
 }
 
@@ -50,19 +46,32 @@ macro_rules! with_word {
 }
 pub(super) use with_word;
 
+/// Where a slot's column is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Home {
+    /// In its class's bank, until its last use.
+    #[default]
+    Temporary,
+    Variable,
+    /// In the bank, and filled once for all batches of a size.
+    Constant,
+    /// Among the batch's own arguments.
+    Argument,
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Slot {
     pub(super) class: Class,
     pub(super) index: u32,
-    /// Whether it is filled once, for all batches.
-    pub(super) is_constant: bool,
+    pub(super) home: Home,
 }
 
-/// All of an evaluator's columns.
-pub(super) struct Storage {
+/// The columns of one batch.
+pub(super) struct Storage<'a> {
     /// The number of elements in the batch.
     pub(super) count: usize,
-    banks: Banks,
+    pub(super) banks: &'a mut Banks,
+    pub(super) args: &'a [&'a [u32]],
 }
 
 pub(super) type Banks = (Vec<Buffer<u32>>, Vec<Buffer<u64>>, Vec<Buffer<u128>>, Vec<Buffer<U256>>);
@@ -89,26 +98,34 @@ macro_rules! stored {
 
 stored!(u32: 0, u64: 1, u128: 2, U256: 3);
 
-impl Storage {
-    /// Makes this many slots of each class.
-    pub(super) fn new(slots: [u32; 4]) -> Self {
-        fn bank<T: Number>(count: u32) -> Vec<Buffer<T>> {
-            (0..count).map(|_| Buffer::filled(MAX_ELEMENTS, T::zero())).collect()
-        }
-        Self { count: MAX_ELEMENTS, banks: (bank(slots[0]), bank(slots[1]), bank(slots[2]), bank(slots[3])) }
+/// Makes this many slots of each class.
+pub(super) fn banks(slots: [u32; 4]) -> Banks {
+    fn bank<T: Number>(count: u32) -> Vec<Buffer<T>> {
+        vec![Buffer::default(); count as usize]
     }
+    (bank(slots[0]), bank(slots[1]), bank(slots[2]), bank(slots[3]))
+}
 
+impl Storage<'_> {
     #[inline(always)]
     pub(super) fn get<T: Stored>(&self, slot: Slot) -> &[T] {
-        &T::bank(&self.banks)[slot.index as usize][..self.count]
+        match slot.home {
+            Home::Argument => bytemuck::cast_slice(&self.args[slot.index as usize][..self.count]),
+            _ => &T::bank(self.banks)[slot.index as usize][..self.count],
+        }
+    }
+
+    /// Trades a temporary's column for another.
+    pub(super) fn swap(&mut self, slot: Slot, other: &mut Buffer<u32>) {
+        std::mem::swap(&mut self.banks.0[slot.index as usize], other);
     }
 
     /// Lets `fill` write one column while it reads the others.
     #[inline(always)]
     pub(super) fn write<T: Stored>(&mut self, slot: Slot, fill: impl FnOnce(&mut [T], &Self)) {
-        let mut buffer = std::mem::take(&mut T::bank_mut(&mut self.banks)[slot.index as usize]);
-        fill(&mut buffer[..self.count], self);
-        T::bank_mut(&mut self.banks)[slot.index as usize] = buffer;
+        let mut buffer = std::mem::take(&mut T::bank_mut(self.banks)[slot.index as usize]);
+        fill(buffer.resized(self.count), self);
+        T::bank_mut(self.banks)[slot.index as usize] = buffer;
     }
 
     pub(super) fn fill(&mut self, slot: Slot, value: U256) {
