@@ -155,7 +155,7 @@ impl State<'_> {
         let (written, new, old) = (self.lane_number(lane)?, self.read(src), self.read(Word::Vector(dst)));
         let lanes =
             (0..self.shape.lanes).map(|lane| if lane == written { new.clone() } else { self.shape.lane(&old, lane) });
-        self.put(Cell::Vector(dst), Value::Split(lanes.collect()));
+        self.put(Cell::Vector(dst), Value::Split(Vec::from_iter(lanes).into()));
         Some(())
     }
 }

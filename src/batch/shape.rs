@@ -84,11 +84,8 @@ impl Shape {
             (_, Value::Split(_), other) | (_, other, Value::Split(_))
                 if !condition.has_lanes() && !matches!(other, Value::Lanes(_)) =>
             {
-                Value::Split(
-                    (0..self.lanes)
-                        .map(|lane| self.select(condition, &self.lane(a, lane), &self.lane(b, lane)))
-                        .collect(),
-                )
+                let select = |lane| self.select(condition, &self.lane(a, lane), &self.lane(b, lane));
+                Value::Split(Vec::from_iter((0..self.lanes).map(select)).into())
             }
             _ => self.compute(Func::Select32, [a, b, condition]),
         }

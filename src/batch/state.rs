@@ -143,8 +143,13 @@ impl<'p> State<'p> {
     }
 
     /// How many cells it holds besides the code's registers.
-    pub(super) fn cells(&self) -> usize {
+    pub fn cells(&self) -> usize {
         self.others.len()
+    }
+
+    /// Makes room for that many.
+    pub fn reserve(&mut self, cells: usize) {
+        self.others.reserve(cells);
     }
 
     /// The values of some words, if each is the same everywhere.

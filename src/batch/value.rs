@@ -6,9 +6,12 @@ use std::rc::Rc;
 use super::shape::Extent;
 use crate::alu::{CHUNK, Chunk};
 
+/// Boxed, so that a [`Value`] is two words and the count of owners shares no cache line with the data.
+type Shared = Rc<Box<[Chunk]>>;
+
 thread_local! {
     /// Free columns by the logarithm of their length. The last one freed is still in cache.
-    static FREE: RefCell<[Vec<Rc<[Chunk]>>; 12]> = const { RefCell::new([const { Vec::new() }; 12]) };
+    static FREE: RefCell<[Vec<Shared>; 12]> = const { RefCell::new([const { Vec::new() }; 12]) };
     static WORK: Cell<u64> = const { Cell::new(0) };
 }
 
@@ -29,7 +32,7 @@ pub(super) fn charge_pass(chunks: usize) {
 
 /// A shared run of words, a power of two chunks long.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Column(Option<Rc<[Chunk]>>);
+pub(crate) struct Column(Option<Shared>);
 
 impl Column {
     pub(super) const EMPTY: Self = Self(None);
@@ -38,7 +41,7 @@ impl Column {
     pub fn new(chunks: usize) -> Self {
         charge_pass(chunks);
         let reused = FREE.with_borrow_mut(|free| free[chunks.trailing_zeros() as usize].pop());
-        Self(Some(reused.unwrap_or_else(|| std::iter::repeat_n(Chunk::ZERO, chunks).collect())))
+        Self(Some(reused.unwrap_or_else(|| Rc::new(vec![Chunk::ZERO; chunks].into()))))
     }
 
     /// Gives a column that is not shared another length. Its words are stale after this.
@@ -74,7 +77,7 @@ impl Column {
 
     #[inline(always)]
     pub fn chunks(&self) -> &[Chunk] {
-        self.0.as_deref().unwrap_or_default()
+        self.0.as_deref().map_or(&[], |chunks| chunks)
     }
 
     /// The chunks of a column that is not shared yet.
@@ -105,7 +108,7 @@ impl Drop for Column {
     #[inline(always)]
     fn drop(&mut self) {
         #[inline(never)]
-        fn release(chunks: Rc<[Chunk]>) {
+        fn release(chunks: Shared) {
             if Rc::strong_count(&chunks) == 1 {
                 FREE.with_borrow_mut(|free| free[chunks.len().trailing_zeros() as usize].push(chunks));
             }
@@ -130,7 +133,7 @@ pub(crate) enum Value {
     /// One word of a lane mask, kept as a flag for each lane until the scalar unit reads it.
     Mask(Column, u8),
     /// Each lane's own value across the waves, as spills and per-lane loads make them.
-    Split(Rc<[Value]>),
+    Split(Rc<Vec<Value>>),
 }
 
 impl Value {

@@ -86,6 +86,8 @@ pub(super) struct Dealer<'h> {
     seed: u64,
     generator: Box<dyn Generate + 'h>,
     fixed: Vec<Fixed<'h>>,
+    /// How many cells the last start had besides registers.
+    cells: usize,
 }
 
 impl<'h> Dealer<'h> {
@@ -96,6 +98,7 @@ impl<'h> Dealer<'h> {
             seed,
             generator: generator(harness),
             fixed: settings.map(|setting| Fixed::new(setting, harness.shape)).collect(),
+            cells: 0,
         }
     }
 
@@ -117,6 +120,7 @@ impl<'h> Dealer<'h> {
             mode: self.mode(number, dice),
         };
         let mut state = self.start(&cases, plan);
+        self.cells = state.cells();
         // An input may have been EXEC.
         cases.exec = EXEC.map(|cell| state.cell(cell));
         (cases, state)
@@ -160,6 +164,8 @@ impl<'h> Dealer<'h> {
     fn start(&self, cases: &Cases, plan: &'h Plan<'h>) -> State<'h> {
         let shape = self.harness.shape;
         let mut state = State::new(plan, shape, cases.junk);
+        // Half as many again, for what the code stores.
+        state.reserve(self.cells + self.cells / 2);
         let inputs = |exec: bool| {
             self.harness.inputs.iter().zip(&cases.values).filter(move |(input, _)| input.binding.is_exec() == exec)
         };

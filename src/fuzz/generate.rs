@@ -5,8 +5,9 @@
 
 use super::aim::{Division, Field, Term};
 use super::harness::{BATCH, Harness};
+use super::inputs::Input;
 use super::number::{Dice, Number, Stream, scaled};
-use crate::alu::CHUNK;
+use crate::alu::{CHUNK, Chunk};
 use crate::batch::Column;
 use crate::buffer::Buffer;
 
@@ -44,9 +45,19 @@ struct Generator<'h, T> {
     harness: &'h Harness,
     /// Repeated, so that a chunk can start at any of them.
     constants: Vec<T>,
-    /// [`BATCH`] values for each input.
-    values: Buffer<T>,
+    /// [`BATCH`] values of `T` for each input.
+    values: Vec<Column>,
     scratch: Buffer<T>,
+}
+
+#[inline(always)]
+fn numbers<T: Number>(column: &Column) -> &[T] {
+    bytemuck::cast_slice(column.chunks())
+}
+
+#[inline(always)]
+fn numbers_mut<T: Number>(column: &mut Column) -> &mut [T] {
+    bytemuck::cast_slice_mut(column.chunks_mut())
 }
 
 #[inline(always)]
@@ -182,12 +193,7 @@ impl<'h, T: Number> Generator<'h, T> {
     fn new(harness: &'h Harness) -> Self {
         let known = &harness.aim.constants;
         let constants = known.iter().cycle().take(known.len() + CHUNK).map(|&constant| T::truncate(constant)).collect();
-        Self {
-            harness,
-            constants,
-            values: Buffer::filled(harness.inputs.len() * BATCH, T::zero()),
-            scratch: Buffer::filled(BATCH, T::zero()),
-        }
+        Self { harness, constants, values: Vec::new(), scratch: Buffer::filled(BATCH, T::zero()) }
     }
 
     /// Fills the cases `start..start + len` of every input.
@@ -197,12 +203,12 @@ impl<'h, T: Number> Generator<'h, T> {
         let (scratch, shared_width) =
             (&mut scratch[..len], dice.one_in(4).then(|| dice.pick(&[8, 16, 24, 31, 32, 32, 32, 33, 48, 64, 64])));
         for (index, input) in harness.inputs.iter().enumerate() {
-            let (earlier, rest) = values.split_at_mut(index * BATCH);
-            let run = &mut rest[start..][..len];
+            let (earlier, rest) = values.split_at_mut(index);
+            let run = &mut numbers_mut::<T>(&mut rest[0])[start..][..len];
             if index > 0 && dice.one_in(12) {
                 // Equal to another input, or nearly, or to its negation.
                 let (other, noise, negate) =
-                    (&earlier[dice.below(index) * BATCH + start..][..len], dice.stream(), dice.one_in(4));
+                    (&numbers(&earlier[dice.below(index)])[start..][..len], dice.stream(), dice.one_in(4));
                 let flipped =
                     if dice.one_in(2) { T::one().left(dice.below(input.bits as usize) as u32) } else { T::zero() };
                 run.copy_from_slice(other);
@@ -221,8 +227,9 @@ impl<'h, T: Number> Generator<'h, T> {
             if dice.one_in(2) {
                 recipe(scratch, field.bits, constants, dice);
                 let keeps_rest = dice.one_in(2);
-                fill!(&mut values[field.input * BATCH + start..][..len], scratch, |_, input, value| field
-                    .write(if keeps_rest { input } else { T::zero() }, value));
+                fill!(&mut numbers_mut::<T>(&mut values[field.input])[start..][..len], scratch, |_, input, value| {
+                    field.write(if keeps_rest { input } else { T::zero() }, value)
+                });
             }
         }
     }
@@ -234,7 +241,7 @@ impl<'h, T: Number> Generator<'h, T> {
         match term {
             Term::Constant(value) => scratch.fill(T::truncate(ruint::Uint::from(value)).max(T::one())),
             Term::Field(field) => {
-                fill!(scratch, &self.values[field.input * BATCH + start..], |_, _, input| field
+                fill!(scratch, &numbers(&self.values[field.input])[start..], |_, _, input| field
                     .read(input)
                     .0
                     .max(T::one()));
@@ -255,14 +262,18 @@ impl<'h, T: Number> Generator<'h, T> {
         self.load(division.divisor, start, len);
         let (largest, below) = (field.largest::<T>(), how.from_top.filter(|&bits| bits > 0).map_or(T::zero(), T::ones));
         let from_top = how.from_top.is_some();
-        fill!(&mut self.values[field.input * BATCH + start..][..len], &self.scratch, |i, input, divisor| {
-            let (magnitude, negative) = field.read(input);
-            let near = if from_top { largest - (noise.number::<T>(i) & below & largest) } else { magnitude };
-            let product = near.near_quotient(divisor).wrapping_mul(&divisor);
-            let multiple =
-                if near.wrapping_sub(&product) >= divisor { product.wrapping_sub(&divisor) } else { product };
-            field.write(input, multiple.nudged(step(i), 1).negated_if(negative))
-        });
+        fill!(
+            &mut numbers_mut::<T>(&mut self.values[field.input])[start..][..len],
+            &self.scratch,
+            |i, input, divisor| {
+                let (magnitude, negative) = field.read(input);
+                let near = if from_top { largest - (noise.number::<T>(i) & below & largest) } else { magnitude };
+                let product = near.near_quotient(divisor).wrapping_mul(&divisor);
+                let multiple =
+                    if near.wrapping_sub(&product) >= divisor { product.wrapping_sub(&divisor) } else { product };
+                field.write(input, multiple.nudged(step(i), 1).negated_if(negative))
+            }
+        );
     }
 
     #[inline(always)]
@@ -285,7 +296,7 @@ impl<'h, T: Number> Generator<'h, T> {
             if let (Term::Field(field), true) =
                 (division.divisor, guess.is_none() && self.harness.lanes > 1 && !dice.one_in(16))
             {
-                fill!(&mut self.values[field.input * BATCH + start..][..len], |_, input| {
+                fill!(&mut numbers_mut::<T>(&mut self.values[field.input])[start..][..len], |_, input| {
                     if field.read(input).0.is_zero() { field.write(input, T::one()) } else { input }
                 });
             }
@@ -295,7 +306,7 @@ impl<'h, T: Number> Generator<'h, T> {
     /// Gives an input the bits of each case's number from `shift` up.
     #[inline(always)]
     fn count(&mut self, input: usize, first: u64, shift: u32) {
-        fill!(&mut self.values[input * BATCH..][..BATCH], |i, _| {
+        fill!(numbers_mut(&mut self.values[input]), |i, _| {
             let number = (first + u64::from(i)) >> shift;
             T::from_words(
                 #[inline(always)]
@@ -320,10 +331,10 @@ impl<'h, T: Number> Generator<'h, T> {
                 self.aim(start, len, dice);
             }
         }
-        for (input, values) in harness.inputs.iter().zip(self.values.chunks_exact_mut(BATCH)) {
+        for (input, values) in harness.inputs.iter().zip(&mut self.values) {
             if input.is_count && number % 4096 != 4095 {
                 let kept = T::ones(if number % 64 == 63 { 9 } else { dice.pick(&[2, 4, 5]) });
-                fill!(values, |_, value| value & kept);
+                fill!(numbers_mut::<T>(values), |_, value| value & kept);
             }
         }
         if let Order::Sweep(swept) = harness.order {
@@ -358,40 +369,54 @@ impl<'h, T: Number> Generator<'h, T> {
     fn divide(&mut self, division: Division, start: usize, len: usize, step: impl Copy + Fn(u32) -> u32) {
         let Term::Field(field) = division.divisor else { return };
         self.load(division.dividend, start, len);
-        fill!(&mut self.values[field.input * BATCH + start..][..len], &self.scratch, |i, input, dividend| {
-            let (magnitude, negative) = field.read(input);
-            field.write(
-                input,
-                dividend.near_quotient(magnitude.max(T::one())).nudged(step(i), 1).max(T::one()).negated_if(negative),
-            )
-        });
+        fill!(
+            &mut numbers_mut::<T>(&mut self.values[field.input])[start..][..len],
+            &self.scratch,
+            |i, input, dividend| {
+                let (magnitude, negative) = field.read(input);
+                field.write(
+                    input,
+                    dividend
+                        .near_quotient(magnitude.max(T::one()))
+                        .nudged(step(i), 1)
+                        .max(T::one())
+                        .negated_if(negative),
+                )
+            }
+        );
     }
+}
+
+/// The words of an input's values, extended to fill its place.
+#[inline(always)]
+fn words<T: Number>(input: &Input, values: Column) -> Vec<Column> {
+    if T::BITS == 32 && input.bits == 32 {
+        return vec![values];
+    }
+    let (mut columns, bits, signed) =
+        (Vec::new(), [input.bits, input.binding.bits], [input.signed, input.binding.signed]);
+    for word in 0..input.binding.extended.div_ceil(32) {
+        let mut column = Column::new(BATCH / CHUNK);
+        for (slot, value) in column.words_mut().iter_mut().zip(numbers::<T>(&values)) {
+            *slot = value.extended(bits[0], signed[0]).extended(bits[1], signed[1]).right(32 * word).low_word();
+        }
+        columns.push(column);
+    }
+    columns
 }
 
 impl<T: Number> Generate for Generator<'_, T> {
     fn batch(&mut self, number: u64, dice: &mut Dice) -> Vec<Vec<Column>> {
         let harness = self.harness;
+        self.values.resize_with(harness.inputs.len(), || Column::new(BATCH * size_of::<T>() / size_of::<Chunk>()));
         T::vectorize(
             harness.shape.simd,
             #[inline(always)]
             || {
                 self.fill_values(number, dice);
                 let mut all = Vec::with_capacity(harness.inputs.len());
-                for (input, values) in harness.inputs.iter().zip(self.values.chunks_exact(BATCH)) {
-                    let (mut columns, bits, signed) =
-                        (Vec::new(), [input.bits, input.binding.bits], [input.signed, input.binding.signed]);
-                    for word in 0..input.binding.extended.div_ceil(32) {
-                        let mut column = Column::new(BATCH / CHUNK);
-                        for (slot, value) in column.words_mut().iter_mut().zip(values) {
-                            *slot = value
-                                .extended(bits[0], signed[0])
-                                .extended(bits[1], signed[1])
-                                .right(32 * word)
-                                .low_word();
-                        }
-                        columns.push(column);
-                    }
-                    all.push(columns);
+                for (input, values) in harness.inputs.iter().zip(self.values.drain(..)) {
+                    all.push(words::<T>(input, values));
                 }
                 all
             },

@@ -115,6 +115,8 @@ pub(crate) struct Node {
 pub(crate) struct Graph {
     nodes: RefCell<Vec<Node>>,
     constants: RefCell<FxHashMap<(Class, U256), usize>>,
+    /// By operation, width and operands. A remainder often shares one, and no other integer step costs as much.
+    quotients: RefCell<FxHashMap<(Binary, u32, [usize; 2]), usize>>,
 }
 
 impl Graph {
@@ -196,6 +198,7 @@ impl Column<'_> {
         debug_assert_eq!(self.bits, other.bits);
         let width = Width::<U256>::new(self.bits);
         let commutes = matches!(op, Binary::Add | Binary::Mul | Binary::And | Binary::Or | Binary::Xor);
+        let make = || self.graph.node(Op::Binary(op), self.bits, &[self, other]);
         match (op, self.as_constant(), other.as_constant()) {
             (_, Some(a), Some(b)) => self.graph.wide_constant(self.bits, op.apply(width, a, b)),
             (_, Some(_), None) if commutes => other.binary(op, self),
@@ -204,7 +207,14 @@ impl Column<'_> {
             (Binary::Or, _, Some(b)) if b == width.ones => other,
             (Binary::Mul, _, Some(U256::ONE)) | (_, _, Some(U256::ZERO)) => self,
             (Binary::Shl | Binary::LShr | Binary::AShr, Some(U256::ZERO), _) => self,
-            _ => self.graph.node(Op::Binary(op), self.bits, &[self, other]),
+            (Binary::UDiv | Binary::SDiv, ..) => {
+                let mut known = self.graph.quotients.borrow_mut();
+                Self {
+                    node: *known.entry((op, self.bits, [self.node, other.node])).or_insert_with(|| make().node),
+                    ..self
+                }
+            }
+            _ => make(),
         }
     }
 

@@ -18,6 +18,14 @@ pub(crate) trait Number: PrimInt + WrappingAdd + WrappingSub + WrappingMul + Def
         self / divisor.max(Self::one())
     }
 
+    /// The signed quotient, with anything above the width.
+    #[inline(always)]
+    fn signed_quotient(self, divisor: Self, width: Width<Self>) -> Self {
+        let (sign, divisor_sign) = (width.sign_of(self), width.sign_of(divisor));
+        let magnitude = width.with_sign(self, sign).quotient(width.with_sign(divisor, divisor_sign));
+        width.with_sign(magnitude, sign ^ divisor_sign)
+    }
+
     /// Truncates or zero-extends.
     #[inline(always)]
     fn cast<T: Number>(self) -> T {
@@ -39,12 +47,25 @@ impl Number for u32 {
     }
 
     /// Divides as `f64`, which vectorises. (n + ½)/d − ½ is nearer to the quotient than to any other
-    /// integer by 1/d, which is 2^20 times the rounding error. Adding 1.5·2^52 leaves it in the low bits.
+    /// integer by 1/d, which is 2^20 times the rounding error.
     #[inline(always)]
     fn quotient(self, divisor: Self) -> Self {
-        const ROUNDER: f64 = (3u64 << 51) as f64;
-        ((f64::from(self) + 0.5) / f64::from(divisor) - 0.5 + ROUNDER).to_bits() as u32
+        nearest_word((f64::from(self) + 0.5) / f64::from(divisor) - 0.5)
     }
+
+    /// The same, mirrored for negative numbers. Moving both signs to the top bit leaves the ratio as it is.
+    #[inline(always)]
+    fn signed_quotient(self, divisor: Self, width: Width<Self>) -> Self {
+        let [n, d] = [self, divisor].map(|number| f64::from((number << width.spare) as i32));
+        let ratio = (n + 0.5f64.copysign(n)) / d;
+        nearest_word(ratio - 0.5f64.copysign(ratio))
+    }
+}
+
+/// The low word of the nearest integer, which adding 1.5·2^52 leaves in the low bits.
+#[inline(always)]
+fn nearest_word(number: f64) -> u32 {
+    (number + (3u64 << 51) as f64).to_bits() as u32
 }
 
 impl Number for u64 {
@@ -95,7 +116,7 @@ pub(crate) fn low_bits<T: Number>(bits: u32) -> T {
 
 /// What operations need to know of a width, worked out before their loop.
 #[derive(Clone, Copy)]
-pub(super) struct Width<T> {
+pub(crate) struct Width<T> {
     pub(super) ones: T,
     sign: T,
     /// The bits of `T` that are not used.
@@ -119,12 +140,6 @@ impl<T: Number> Width<T> {
     fn with_sign(self, x: T, sign: T) -> T {
         (x ^ sign).wrapping_sub(&sign) & self.ones
     }
-
-    #[inline(always)]
-    fn signed_quotient(self, a: T, b: T) -> T {
-        let (sign_a, sign_b) = (self.sign_of(a), self.sign_of(b));
-        self.with_sign(self.with_sign(a, sign_a).quotient(self.with_sign(b, sign_b)), sign_a ^ sign_b)
-    }
 }
 
 #[inline(always)]
@@ -133,7 +148,7 @@ fn from_bool<T: Number>(condition: bool) -> T {
 }
 
 /// Where LLVM's operation is poison or undefined, these give some number of the right width.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Binary {
     Add,
     Sub,
@@ -158,7 +173,7 @@ impl Binary {
                 Self::Sub => a.wrapping_sub(&b),
                 Self::Mul => a.wrapping_mul(&b),
                 Self::UDiv => a.quotient(b),
-                Self::SDiv => width.signed_quotient(a, b),
+                Self::SDiv => a.signed_quotient(b, width),
                 Self::And => a & b,
                 Self::Or => a | b,
                 Self::Xor => a ^ b,

@@ -83,7 +83,7 @@ fn division_through_floats_is_exact_at_every_simd_level() {
             let dividends: Vec<_> = divisors.iter().map(|&d| (word() / d * d).wrapping_sub(word() % 2)).collect();
             let args = [&dividends[..], &divisors];
             let outcome =
-                evaluator.run(&Batch { waves, lanes: 1, active: &[1; 1024], args: &args, mode: 0, memory: &memory });
+                evaluator.run(&Batch { waves, lanes: 1, active: &[1], args: &args, mode: 0, memory: &memory });
             for (element, (&n, &d)) in dividends.iter().zip(&divisors).enumerate() {
                 let expected = (n as i32)
                     .checked_div(d as i32)
@@ -92,6 +92,23 @@ fn division_through_floats_is_exact_at_every_simd_level() {
                 assert_eq!((outcome.skipped[element] == 0).then_some(found), expected, "{n} by {d}");
             }
         }
+    }
+}
+
+#[test]
+fn narrow_signed_division_is_right_for_every_pair() {
+    let reference = Reference::from_expressions(&[8, 8], &[(8, op("sdiv", [X, Y]))], gfx900()).unwrap();
+    let (dividends, divisors): (Vec<u32>, Vec<u32>) = (0..1 << 16).map(|pair| (pair, pair >> 8)).unzip();
+    let (mut evaluator, args) = (reference.evaluator(SimdLevel::default()), [&dividends[..], &divisors]);
+    let outcome =
+        evaluator.run(&Batch { waves: 1 << 16, lanes: 1, active: &[1], args: &args, mode: 0, memory: &memory });
+    for (element, (&n, &d)) in dividends.iter().zip(&divisors).enumerate() {
+        let expected = (n as i8).checked_div(d as i8).map(|quotient| u32::from(quotient as u8));
+        assert_eq!(
+            (outcome.skipped[element] == 0).then_some(outcome.results[0].value[element]),
+            expected,
+            "{n} by {d}"
+        );
     }
 }
 
