@@ -58,10 +58,10 @@ impl Columns<'_> {
         let (mut spare, chunks) = ([Chunk::ZERO; 3], self.chunks);
         // Copied and checked here, so that the loop keeps them in registers and has no tests.
         let mut inputs = [[std::slice::from_ref(&Chunk::ZERO); 2]; 3];
-        for arg in 0..3 {
-            for word in 0..words[arg] {
-                inputs[arg][word] = self.args[arg][word];
-                assert!(!inputs[arg][word].is_empty());
+        for (arg, inputs) in inputs.iter_mut().enumerate() {
+            for (word, input) in inputs.iter_mut().enumerate().take(words[arg]) {
+                *input = self.args[arg][word];
+                assert!(!input.is_empty());
             }
         }
         let [low, high, flag] = &mut self.results;

@@ -10,8 +10,8 @@ use crate::wave::{Cell, Piece};
 /// A batch that touches more memory than this many chunks, 64 MiB, goes to the interpreter.
 const MAX_CHUNKS: usize = 1 << 18;
 
-/// What one element of a gather costs, in the units of [`work`](super::work).
-const GATHER_WORK: u64 = 20;
+/// What one element of a gather costs besides its cell, in the units of [`work`](super::work).
+const GATHER_WORK: u64 = 5;
 
 impl State<'_> {
     pub(super) fn access(&mut self, access: &Access) -> Step {

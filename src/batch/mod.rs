@@ -1,7 +1,9 @@
 //! One program over many waves at once.
 //!
-//! The code is cut into blocks, and their ALU steps are gathered into stretches that compute only what
-//! will be read. A register holds a [`Value`], which is only as large as it needs to be: one word if all
+//! A [`Plan`] cuts the code into blocks, and gathers their ALU steps into stretches that compute
+//! only what will be read.
+//!
+//! A register holds a [`Value`], which is only as large as it needs to be: one word if all
 //! waves agree, a word for each wave, or a word for each lane. Values are shared and never
 //! changed, so moves, loads and stores copy no data, and neither does a branch on which waves
 //! part ways: each side goes on with its own registers, and where the sides meet again the

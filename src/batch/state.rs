@@ -4,10 +4,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::plan::Plan;
 use super::shape::Shape;
-use super::value::{Column, Value};
+use super::value::{Column, Value, charge};
 use crate::alu::Func;
 use crate::wave::micro::{Word, scalar, vector};
 use crate::wave::{Cell, HwregBank, Junk, Wave};
+
+/// What finding a memory cell costs, in the units of [`work`](super::work).
+const CELL_WORK: u64 = 25;
 
 /// Some waves of a batch, all at the same instruction. Values mean nothing in the other waves.
 #[derive(Clone)]
@@ -57,6 +60,7 @@ impl<'p> State<'p> {
     }
 
     fn peek_other(&self, cell: Cell) -> Option<&Value> {
+        charge(CELL_WORK);
         self.others.get(&cell)
     }
 
@@ -72,6 +76,7 @@ impl<'p> State<'p> {
     }
 
     fn put_other(&mut self, cell: Cell, value: Value) {
+        charge(2 * CELL_WORK);
         self.others.insert(cell, value);
     }
 

@@ -19,7 +19,9 @@ use crate::program::{FindingKind, Verdict};
 use crate::wave::Cell;
 
 /// The default budget, in units of about a nanosecond on one core.
-const DEFAULT_WORK: f64 = 1.2e9;
+const DEFAULT_WORK: f64 = 1e9;
+/// What a batch costs besides its columns.
+const BATCH_WORK: u64 = 1000;
 /// What a wave on the interpreter costs, and each of its instructions.
 const WAVE_WORK: u64 = 10_000;
 const INSTRUCTION_WORK: u64 = 100;
@@ -88,10 +90,9 @@ impl Campaign<'_> {
     fn batch(&self, screen: &mut Screen, position: u64) -> Entry {
         let harness = self.harness;
         let (cases, screened) = screen.run(self.first + position * self.fuzz.shard.1);
-        // Generating an input and the reference's work on it; past 64 bits neither has SIMD.
-        let per_input =
-            |bits: u32| [1000, 5000, 30_000, 120_000][bits.div_ceil(32).next_power_of_two().ilog2() as usize];
-        let work = screened.work + harness.inputs.iter().map(|input| per_input(input.bits)).sum::<u64>();
+        // Generating an input; past 64 bits there is no SIMD.
+        let per_input = |bits: u32| [600, 3000, 20_000, 80_000][bits.div_ceil(32).next_power_of_two().ilog2() as usize];
+        let work = BATCH_WORK + screened.work + harness.inputs.iter().map(|input| per_input(input.bits)).sum::<u64>();
         let mut entry = Entry { compared: screened.compared, skipped: screened.skipped, work, ..Entry::default() };
         for (wave, count) in screened.suspects {
             entry.judge(harness, cases.case(harness, wave), count);

@@ -97,6 +97,7 @@ impl Fuzz {
         let widths: [u32; N] = std::array::from_fn(|index| arguments[index].bits);
         let words = result.bits.div_ceil(32) as usize;
         let evaluate = move |columns: &[&[u32]], elements: usize, outcome: &mut Outcome| {
+            outcome.work = 2 * elements as u64;
             outcome.skipped.resized(elements);
             outcome.results.resize_with(words, || Word {
                 value: Buffer::filled(elements, 0),

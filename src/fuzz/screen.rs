@@ -69,7 +69,7 @@ impl<'h> Screen<'h> {
         // A budget may end before the interpreter has seen them all, so those found wrong go first.
         screened.suspects.sort_by_key(|&(wave, _)| harness.shape.word(&ended, wave, 0) == 0);
         // Which paths are new depends on the thread, so they stay out of the count.
-        screened.work = batch::work() - work_before + DISPATCH_WORK * finished.dispatched;
+        screened.work = batch::work() - work_before + outcome.work + DISPATCH_WORK * finished.dispatched;
         if harness.program.model.is_some() && !ended.is(&Value::ZERO) {
             screened.witnesses = self.paths.witnesses(&end, outcome, harness.lanes);
         }

@@ -25,14 +25,14 @@ pub(crate) enum Oracle {
 /// One thread's use of an [`Oracle`].
 pub(crate) enum Consultation<'a> {
     Reference(Box<Evaluator<'a>>),
-    Closure(&'a BatchFn, Outcome),
+    Closure(&'a BatchFn, Box<Outcome>),
 }
 
 impl Oracle {
     pub fn consult(&self, simd: SimdLevel) -> Consultation<'_> {
         match self {
             Self::Reference(reference) => Consultation::Reference(Box::new(reference.evaluator(simd))),
-            Self::Closure(closure) => Consultation::Closure(closure, Outcome::default()),
+            Self::Closure(closure) => Consultation::Closure(closure, Box::default()),
         }
     }
 

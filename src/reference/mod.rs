@@ -123,6 +123,8 @@ pub(crate) struct Outcome {
     pub(crate) mode: Option<Word>,
     /// For each wave, the final TRAPSTS (on GFX12, EXCP_FLAG_USER), if the function sets it. It starts from 0.
     pub(crate) trapsts: Option<Word>,
+    /// What it took, in about nanoseconds. It counts the same on any machine.
+    pub(crate) work: u64,
 }
 
 /// A column of 32-bit words.

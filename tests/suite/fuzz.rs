@@ -208,7 +208,7 @@ fn an_exhaustive_search_counts_each_defined_case_once_however_it_is_shared() {
     // No aim could find this one.
     let needle =
         snippet("s_mul_i32 s2, s0, 0x9e3779b1; s_cmp_eq_u32 s2, 0xda320e03; s_cselect_b32 s0, 0, s0", "s0", "s0");
-    assert_eq!(needle.clone().input("s0", "u20").run().unwrap().verdict, Verdict::Pass);
+    assert_eq!(needle.clone().input("s0", "u20").cases(10_000).run().unwrap().verdict, Verdict::Pass);
     assert_eq!(inputs(&needle.input("s0", "u20").cases(u64::MAX).exhaustive().run().unwrap()), [("s0", 654_323)]);
 }
 

@@ -12,7 +12,7 @@ use crate::input;
 use crate::output::Output;
 
 /// Each listing's share of the budget that `fuzz` gives one function.
-const EFFORT: f64 = 0.005;
+const EFFORT: f64 = 0.007;
 
 /// The files named, and the `.ll` files under the folders named.
 fn files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {

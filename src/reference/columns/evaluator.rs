@@ -64,11 +64,13 @@ impl<'r> Evaluator<'r> {
         let mut next = if storage.count == 0 { steps.len() } else { 0 };
         while let Some(step) = steps.get(next) {
             next += 1;
+            self.outcome.work += step.work(batch.waves, batch.lanes);
             match step.op {
                 Op::LoopStart => self.loops.push(next - 1),
                 Op::Repeat => {
                     let start = self.loops.pop().unwrap_or(next);
-                    if storage.get::<u32>(step.inputs[0]).contains(&1) {
+                    let conditions = storage.get::<u32>(step.inputs[0]);
+                    if vectorized!(self.simd, u32 => conditions.iter().fold(0, |any, condition| any | condition)) != 0 {
                         next = start;
                     }
                 }
@@ -111,6 +113,7 @@ impl<'r> Evaluator<'r> {
                 }
             });
         }
+        self.outcome.work = 0;
         self.outcome.skipped.resized(count).fill(0);
         self.memory.reset(&mut self.outcome.stores);
         self.objects.reset(count);

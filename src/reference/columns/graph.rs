@@ -110,13 +110,16 @@ pub(crate) struct Node {
     pub(crate) inputs: Vec<usize>,
 }
 
+/// A division, its width, and the nodes of its operands.
+type Quotient = (Binary, u32, [usize; 2]);
+
 /// Nodes in the order in which they run.
 #[derive(Default)]
 pub(crate) struct Graph {
     nodes: RefCell<Vec<Node>>,
     constants: RefCell<FxHashMap<(Class, U256), usize>>,
-    /// By operation, width and operands. A remainder often shares one, and no other integer step costs as much.
-    quotients: RefCell<FxHashMap<(Binary, u32, [usize; 2]), usize>>,
+    /// A remainder often shares one, and no other integer step costs as much.
+    quotients: RefCell<FxHashMap<Quotient, usize>>,
 }
 
 impl Graph {

@@ -3,6 +3,7 @@
 use ruint::aliases::U256;
 
 use super::graph::{Node, Op};
+use super::number::Binary;
 use super::storage::{Class, Home, Slot};
 use crate::error::{Error, Result};
 
@@ -19,6 +20,24 @@ pub(super) struct Step {
     pub(super) inputs: [Slot; MAX_INPUTS],
     /// Whether nothing reads the first input after this.
     pub(super) ends_first: bool,
+}
+
+impl Step {
+    /// About how many nanoseconds it takes on a batch.
+    pub(super) fn work(&self, waves: usize, lanes: usize) -> u64 {
+        let widest =
+            self.inputs.iter().fold(self.output.class as usize, |widest, slot| widest.max(slot.class as usize));
+        let for_32_elements = match self.op {
+            Op::Float(..) => 1000,
+            Op::Binary(Binary::UDiv | Binary::SDiv) => [7, 50, 200, 1000][widest],
+            Op::LoadObject { .. } | Op::StoreObject { .. } | Op::Forget => 150,
+            Op::Load { .. } | Op::Store { .. } if lanes > 1 => 60,
+            Op::Load { .. } | Op::Store { .. } => 6,
+            // Past 64 bits there is no SIMD.
+            _ => [1, 2, 16, 64][widest],
+        };
+        10 + (for_32_elements * waves * lanes / 32) as u64
+    }
 }
 
 #[derive(Debug, Default)]
