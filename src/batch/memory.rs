@@ -107,6 +107,9 @@ impl State<'_> {
             Address::OutOfRange => (None, None),
             Address::Fault(_) | Address::Unsupported(_) => return None,
         };
+        if [pieces.0, pieces.1].iter().flatten().any(|piece| self.plan.code.constants.obstacle(piece.cell).is_some()) {
+            return None;
+        }
         Some(match pieces {
             (Some(first), Some(second)) => work(self, &[first, second]),
             (only, _) => work(self, only.as_slice()),

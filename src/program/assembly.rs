@@ -71,6 +71,8 @@ pub struct Assembly {
     pub(crate) asm_comments: Vec<(usize, String)>,
     /// The data, and the code if it came as bytes, by offset.
     pub(crate) bytes: Vec<u8>,
+    /// The fields of those bytes that name another file's symbol, each with that name.
+    pub(super) external: Vec<(Range<usize>, String)>,
 }
 
 /// An instruction's place in its file.
@@ -133,6 +135,7 @@ impl Assembly {
             obstacles: FxHashMap::default(),
             asm_comments: Vec::new(),
             bytes: Vec::new(),
+            external: Vec::new(),
         }
     }
 

@@ -49,8 +49,8 @@ struct Image<'a, 'f> {
     bytes: Vec<u8>,
     /// Where each loaded section lies, by its index.
     sections: FxHashMap<usize, Range<usize>>,
-    /// The offset of each field that names a symbol of another file, and that symbol.
-    external: FxHashMap<usize, &'a str>,
+    /// The offset of each field that names a symbol of another file, with its size and that symbol.
+    external: FxHashMap<usize, (usize, &'a str)>,
 }
 
 impl<'a, 'f> Image<'a, 'f> {
@@ -141,7 +141,7 @@ impl<'a, 'f> Image<'a, 'f> {
             let name = symbol.name().map_err(damaged)?;
             value = self.offset_of(&symbol).map(|offset| CODE + offset as u64).or(driver_symbol(name)).unwrap_or_else(
                 || {
-                    self.external.insert(field.start, name);
+                    self.external.insert(field.start, (size, name));
                     0
                 },
             );
@@ -271,12 +271,7 @@ pub(super) fn read(source: &Source, options: &LoadOptions) -> Result<Assembly> {
         if assembly.instructions.is_empty() {
             return Err(Error::input("the ELF file has no code"));
         }
-        for (index, _, offset) in assembly.relative_addresses() {
-            if let Some(name) = image.external.get(&(offset as usize)) {
-                assembly.block(index, defined_elsewhere(name));
-            }
-        }
-        for (offset, name) in &image.external {
+        for (offset, (_, name)) in &image.external {
             let Some(index) = assembly.offsets.partition_point(|&start| start as usize <= *offset).checked_sub(1)
             else {
                 continue;
@@ -289,6 +284,7 @@ pub(super) fn read(source: &Source, options: &LoadOptions) -> Result<Assembly> {
             triple: Some(format!("amdgcn-{os}")),
             descriptors: descriptors.clone(),
             bytes: image.bytes.clone(),
+            external: image.external.iter().map(|(&at, &(size, name))| (at..at + size, name.to_owned())).collect(),
             ..assembly
         })
     })

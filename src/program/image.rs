@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::assembly::Assembly;
 use super::binding::Setting;
 use super::descriptor::Descriptor;
+use super::relocation::defined_elsewhere;
 use crate::error::{Error, Result, suggestion};
 use crate::isa::{Action, Instruction, Operand, Segment, Sgpr};
 use crate::target::Target;
@@ -35,7 +36,10 @@ impl Image {
         let encoded = (reads_itself || !assembly.bytes.is_empty())
             .then(|| assembly.bytes_with(|index, words| assembly.encode(index, words).or(Ok(()))));
         let bytes = encoded.and_then(Result::ok).unwrap_or_default();
-        let constants = Arc::new(Constants { start: address::CODE, bytes });
+        let unknown = assembly.external.iter().flat_map(|(field, name)| {
+            field.clone().map(|offset| ((address::CODE + offset as u64) & !3, defined_elsewhere(name)))
+        });
+        let constants = Arc::new(Constants { start: address::CODE, bytes, unknown: unknown.collect() });
         let code = Code::new(assembly.target, assembly.instructions.clone(), assembly.offsets.clone(), constants);
         let by_name = assembly.symbols.iter().map(|symbol| (symbol.name.clone(), symbol.index)).collect();
         Arc::new(Self { assembly, code, by_name, model: OnceLock::new() })

@@ -245,9 +245,10 @@ impl Wave {
         for (value, part) in parts.iter_mut().zip(access.parts) {
             *value = self.lane(part, lane);
         }
+        let mut flow = Flow::Next;
         let mut transfer = std::convert::identity(
             #[inline(always)]
-            |piece| self.transfer(piece, lane, access.store, data),
+            |piece| self.transfer(piece, lane, access.store, data, &mut flow),
         );
         match access.locate(parts, target) {
             Address::Global(address) if bits == 32 && address % 4 == 0 => transfer(Piece::whole(Cell::Global(address))),
@@ -260,18 +261,23 @@ impl Wave {
             Address::Fault(cause) => return fault(cause),
             Address::Unsupported(reason) => return unsupported(reason),
         }
-        Flow::Next
+        flow
     }
 
     #[inline(always)]
-    fn transfer(&mut self, piece: Piece, lane: usize, store: bool, data: &mut u32) {
+    fn transfer(&mut self, piece: Piece, lane: usize, store: bool, data: &mut u32, flow: &mut Flow) {
         if store {
             self.store_log.iter_mut().for_each(|log| log.push((piece, lane)));
             self.memory.set(piece.cell, lane, *data >> piece.offset << piece.shift, piece.mask()).stored |=
                 bytes_of(piece.mask());
         } else {
             let dword = self.memory.load(piece.cell, lane);
-            self.read_junk |= bytes_of(piece.mask()) & !dword.known != 0;
+            if bytes_of(piece.mask()) & !dword.known != 0 {
+                self.read_junk = true;
+                if let Some(reason) = self.memory.constants.obstacle(piece.cell) {
+                    *flow = unsupported(reason.clone());
+                }
+            }
             *data |= (dword.value & piece.mask()) >> piece.shift << piece.offset;
         }
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::junk::Junk;
 use super::place::Cell;
@@ -18,12 +18,19 @@ pub(crate) struct Constants {
     /// The address of the first byte, a multiple of four.
     pub start: u64,
     pub bytes: Vec<u8>,
+    /// The dwords that only a linker could fill in, by address, each with the reason.
+    pub unknown: FxHashMap<u64, String>,
 }
 
 impl Constants {
     pub fn dword(&self, address: u64) -> Option<u32> {
         let bytes = self.bytes.get(usize::try_from(address.checked_sub(self.start)?).ok()?..)?;
-        bytes.first_chunk().copied().map(u32::from_le_bytes)
+        bytes.first_chunk().copied().map(u32::from_le_bytes).filter(|_| !self.unknown.contains_key(&address))
+    }
+
+    /// Why a cell cannot be loaded before it is stored to, if it cannot.
+    pub fn obstacle(&self, cell: Cell) -> Option<&String> {
+        if let Cell::Global(address) = cell { self.unknown.get(&address) } else { None }
     }
 }
 
@@ -48,7 +55,7 @@ pub(super) struct Memory {
     pages: IndexMap<Cell, Box<[Dword; PAGE_DWORDS]>, FxBuildHasher>,
     /// The index of the page last used, which the next lane most likely uses too.
     recent: usize,
-    constants: Arc<Constants>,
+    pub constants: Arc<Constants>,
     junk: Junk,
 }
 

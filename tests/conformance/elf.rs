@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use gcn_emu::isa::Instruction;
-use gcn_emu::{Assembly, Error, Item, LoadOptions, Program, Source, Verdict};
+use gcn_emu::{Assembly, Error, Fuzz, Item, LoadOptions, Program, Source, Verdict};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
@@ -157,6 +157,29 @@ fn findings_name_symbol_and_offset() {
         assert!(report("f").contains(part), "{}", report("f"));
     }
     assert!(!report("inside").contains("f+0x4"));
+}
+
+#[test]
+fn a_pointer_into_another_file_is_unsupported_until_it_is_overwritten() {
+    let listing = |before: &str, offset: u32| {
+        format!(
+            ".type f,@function\nf: s_getpc_b64 s[2:3]\ns_add_u32 s2, s2, table@rel32@lo+4\n\
+            s_addc_u32 s3, s3, table@rel32@hi+12\nv_mov_b32 v0, 0\n{before}\ns_waitcnt 0\n\
+            global_load_dword v1, v0, s[2:3] offset:{offset}\ns_waitcnt 0\ns_endpgm\n\
+            .data\ntable: .quad other, 0"
+        )
+    };
+    let store = "global_store_dword v0, v0, s[2:3] offset:4";
+    for (before, offset, is_known) in [("", 0, false), ("", 4, false), ("", 8, true), (store, 4, true)] {
+        let text = listing(before, offset);
+        for program in [load(assemble(&text)), Program::from_asm(&text, "gfx900").unwrap()] {
+            let program = program.timing(None).expect("v1", 0).unwrap();
+            let (run, search) = (program.run().unwrap(), Fuzz::new(program).cases(5000).run().unwrap());
+            let verdict = if is_known { Verdict::Pass } else { Verdict::Unsupported };
+            assert_eq!([run.verdict(), search.verdict], [verdict; 2], "{text}");
+            assert_eq!(run.to_string().contains("`other` is defined in another file"), !is_known);
+        }
+    }
 }
 
 /// A relocatable file and a linked one.

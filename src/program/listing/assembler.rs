@@ -293,12 +293,15 @@ impl<'a> Assembler<'a> {
                 self.symbols.assigned.entry(name).or_default()[meaning].1 = Assigned::Late(value);
             }
             Pending::Data(size) => {
-                // A pointer into another file is null.
                 let is_pointer =
                     size == 8 && text.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_' || c == '"');
                 let value = isa::evaluate(text, &self.symbols);
-                let bytes = data_bytes(if is_pointer && value.is_err() { 0 } else { value? }, size)?;
                 let offset = self.symbols.offset_of(self.symbols.context.position);
+                if is_pointer && value.is_err() {
+                    self.assembly.external.push((offset..offset + size, text.to_owned()));
+                    return Ok(());
+                }
+                let bytes = data_bytes(value?, size)?;
                 self.assembly.bytes[offset..][..size].copy_from_slice(&bytes[..size]);
             }
             Pending::Instruction(index) => {
