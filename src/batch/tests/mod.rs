@@ -1,4 +1,7 @@
-//! The batch engine must agree with the interpreter on random programs over the whole table.
+//! The batch engine must agree with the interpreter on random programs.
+
+mod idioms;
+mod table;
 
 use std::cell::Cell as Counter;
 
@@ -6,7 +9,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, FileFailurePersistence, RngSeed, TestRunner};
 
 use super::{Column, Frame, Plan, Shape, State, Value};
-use crate::isa::*;
+use crate::isa::{Action, Instruction};
 use crate::simd::SimdLevel;
 use crate::target::Target;
 use crate::wave::micro::{scalar, vector};
@@ -27,134 +30,13 @@ struct Pick {
     bits: u32,
 }
 
-fn sgpr(pick: u8, ty: Type, target: Target) -> Operand {
-    let number = [0, 1, 2, 3, 4, 6, scalar::VCC, scalar::EXEC][usize::from(pick % 8)];
-    Operand::Sgpr(Sgpr(if ty.dwords(target) > 1 { number & !1 } else { number }))
-}
+/// Makes instructions of some picks, each with the pick that it came from.
+type Generator = fn(Target, &[Pick]) -> Vec<(Instruction, Pick)>;
 
-fn source(pick: u8, ty: Type, vector: bool, target: Target) -> Operand {
-    match pick / 8 % 8 {
-        _ if ty == Type::None => Operand::None,
-        0..4 if vector && ty != Type::Mask => Operand::Vgpr(pick % 6),
-        4 if ty != Type::Mask => {
-            [Operand::Literal, Operand::Float(pick % 8), Operand::Int(-1), Operand::Int(5)][usize::from(pick / 64)]
-        }
-        _ => sgpr(pick, ty, target),
-    }
-}
-
-fn instruction(op: Op, Pick { operands, bits, .. }: Pick, target: Target) -> Instruction {
-    let (row, spelling) = (op.row(), Spelling::default());
-    let sources = |vector| [0, 1, 2].map(|index| source(operands[index], row.src[index], vector, target));
-    let scalar_dst = if row.dst == Type::None { Operand::None } else { sgpr(operands[3], row.dst, target) };
-    let offset = (bits % 24) as i32;
-    match (row.class, row.action) {
-        (Class::Smem, _) => {
-            let base = Operand::Sgpr(Sgpr(POINTER));
-            Instruction::ScalarMemory(ScalarMemory {
-                op,
-                data: Operand::Sgpr(Sgpr(0)),
-                base,
-                soffset: Operand::None,
-                offset,
-                policy: 0,
-                spelling,
-            })
-        }
-        (Class::Vmem, action) => {
-            let segment = if let Action::Load(transfer) | Action::Store(transfer) = action {
-                transfer.segment
-            } else {
-                Segment::Flat
-            };
-            let vaddr = [Operand::None, Operand::Vgpr(LANE_OFFSET), Operand::Vgpr(operands[2] % 4)]
-                [usize::from(operands[0] % 3)];
-            let base = match segment {
-                Segment::Flat | Segment::Scratch => Operand::None,
-                Segment::Buffer if operands[1] % 2 == 0 => Operand::Sgpr(Sgpr(STACK)),
-                _ => Operand::Sgpr(Sgpr(POINTER)),
-            };
-            let data = Operand::Vgpr(operands[3] % 6);
-            Instruction::VectorMemory(VectorMemory {
-                op,
-                data,
-                vaddr,
-                base,
-                soffset: Operand::None,
-                mode: BufferMode::OFFEN,
-                policy: 0,
-                offset,
-            })
-        }
-        (Class::Salu | Class::SaluMul | Class::SaluMul64 | Class::SaluFloat | Class::Control, action) => {
-            let imm = if matches!(action, Action::GetReg | Action::SetReg) {
-                bits as u16 & !63 | (bits % 3 + 1) as u16
-            } else {
-                bits as u16
-            };
-            Instruction::Scalar(Scalar { op, dst: scalar_dst, src: sources(false), imm, literal: bits, spelling })
-        }
-        (class, action) => {
-            let mut src = sources(true);
-            let dst = match action {
-                Action::ReadLane | Action::ReadFirstLane => scalar_dst,
-                _ if class == Class::ScalarTrans || row.dst == Type::None => scalar_dst,
-                _ => Operand::Vgpr(operands[3] % 6),
-            };
-            match action {
-                Action::ReadLane => src[1] = Operand::Int((bits % 64) as i8),
-                Action::WriteLane => {
-                    src[..2].copy_from_slice(&[sgpr(operands[0], Type::B32, target), Operand::Int((bits % 64) as i8)])
-                }
-                Action::Swap => src[0] = Operand::Vgpr(operands[0] % 6),
-                _ if class == Class::ScalarTrans => src = sources(false),
-                _ => {}
-            }
-            let mask_dst = if row.writes_mask { sgpr(operands[4], Type::Mask, target) } else { Operand::None };
-            let few = (bits & bits >> 8) as u8;
-            let modifiers = Modifiers {
-                neg: few & 7,
-                op_sel: few >> 4,
-                extra: (bits >> 16) as u8,
-                clamp: bits >> 29 == 0,
-                ..Modifiers::default()
-            };
-            Instruction::Vector(Vector {
-                op,
-                encoding: Encoding::E64,
-                dst,
-                mask_dst,
-                src,
-                modifiers,
-                literal: bits,
-                spelling,
-            })
-        }
-    }
-}
-
-fn code(target: Target, picks: &[Pick]) -> Code {
-    let runs = |op: &Op| op.exists_on(target) && !matches!(op.row().action, Action::Unsupported(_));
-    let all: Vec<Op> = Op::all().filter(runs).collect();
-    // Most rows are compares and arithmetic, so the others get a share of their own.
-    let steering = |op: &&Op| {
-        matches!(
-            op.row().action,
-            Action::Branch(_)
-                | Action::Load(_)
-                | Action::Store(_)
-                | Action::ReadLane
-                | Action::WriteLane
-                | Action::ReadFirstLane
-        )
-    };
-    let (branches, others): (Vec<Op>, Vec<Op>) =
-        all.iter().filter(steering).partition(|op| op.row().class == Class::Control);
-    let choose = |pick: &Pick| {
-        let rows = [&all, &all, &all, &branches, &others][pick.row % 5];
-        instruction(rows[pick.row / 5 % rows.len()], *pick, target)
-    };
-    let mut instructions: Vec<Instruction> = picks.iter().map(choose).chain([FUNCTION_END]).collect();
+/// Points each branch at an instruction near it.
+fn code(target: Target, generated: Vec<(Instruction, Pick)>) -> Code {
+    let (mut instructions, picks): (Vec<Instruction>, Vec<Pick>) = generated.into_iter().unzip();
+    instructions.push(FUNCTION_END);
     let sizes = instructions.iter().map(|instruction| instruction.size(target) as u32);
     let offsets: Vec<u32> = sizes.scan(0, |next, size| Some(std::mem::replace(next, *next + size))).collect();
     for (index, pick) in picks.iter().enumerate() {
@@ -245,35 +127,27 @@ fn compare(code: &Code, shape: Shape, seed: u32) -> Result<usize, TestCaseError>
     Ok(ended.len())
 }
 
-#[test]
-fn the_engines_agree_at_every_simd_level() {
+/// Compares the engines at every SIMD level, on programs of fewer than `length` picks.
+fn agree(generate: Generator, targets: Vec<Target>, length: usize, cases: u32) {
     const WAVES: usize = 4;
-    let names = ["gfx600", "gfx803", "gfx900", "gfx950", "gfx1010", "gfx1100", "gfx1200"];
-    let mut targets: Vec<Target> = names.into_iter().map(|name| name.parse().unwrap()).collect();
-    targets.push(targets[5].with_attributes("+wavefrontsize64").unwrap());
     let pick = (0..100_000usize, any::<[u8; 5]>(), any::<u32>()).prop_map(|(row, operands, bits)| Pick {
         row,
         operands,
         bits,
     });
-    let strategy = (prop::sample::select(targets), prop::collection::vec(pick, 1..16), any::<u32>());
+    let strategy = (prop::sample::select(targets), prop::collection::vec(pick, 1..length), any::<u32>());
     let failure_persistence = Some(Box::new(FileFailurePersistence::Direct("proptest-regressions/batch.txt")) as _);
-    let cases = std::env::var("PROPTEST_CASES").map_or(1500, |cases| cases.parse().unwrap());
+    let cases = std::env::var("PROPTEST_CASES").map_or(cases, |cases| cases.parse().unwrap());
     let (tried, finished) = (Counter::new(0), Counter::new(0));
     let result =
         TestRunner::new(Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence, ..Config::default() }).run(
             &strategy,
             |(target, picks, seed)| {
+                let code = code(target, generate(target, &picks));
                 for simd in SimdLevel::available() {
+                    let shape = Shape { waves: WAVES, lanes: target.lanes(), simd };
                     tried.set(tried.get() + WAVES);
-                    finished.set(
-                        finished.get()
-                            + compare(
-                                &code(target, &picks),
-                                Shape { waves: WAVES, lanes: target.lanes(), simd },
-                                seed,
-                            )?,
-                    );
+                    finished.set(finished.get() + compare(&code, shape, seed)?);
                 }
                 Ok(())
             },
@@ -281,4 +155,22 @@ fn the_engines_agree_at_every_simd_level() {
     result.unwrap_or_else(|error| panic!("{error}"));
     // An engine that abandoned everything would agree too.
     assert!(finished.get() * 2 > tried.get(), "only {} of {} waves finished", finished.get(), tried.get());
+}
+
+/// These processors, and the last in wave64 too.
+fn targets(names: &[&str]) -> Vec<Target> {
+    let mut targets: Vec<Target> = names.iter().map(|name| name.parse().unwrap()).collect();
+    targets.push(targets[names.len() - 1].with_attributes("+wavefrontsize64").unwrap());
+    targets
+}
+
+#[test]
+fn the_engines_agree_over_the_whole_table() {
+    let names = ["gfx600", "gfx803", "gfx900", "gfx950", "gfx1010", "gfx1200", "gfx1100"];
+    agree(table::instructions, targets(&names), 16, 1500);
+}
+
+#[test]
+fn the_engines_agree_where_masks_modes_and_loops_meet() {
+    agree(idioms::instructions, targets(&["gfx1010"]), 12, 4000);
 }
