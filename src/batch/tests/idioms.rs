@@ -9,6 +9,7 @@ use crate::target::Target;
 const IDIOMS: &[&str] = &[
     "v_cmp_lt_u32_e64 M, V, V",
     "v_cmp_lt_u32_e64 M, V, V; s_mov_b32 S, S",
+    "v_cmp_lt_u32_e64 M, V, V; s_mov_b32 vcc_hi, S; v_cndmask_b32_e64 V, V, V, M",
     "v_cmpx_ge_u32_e64 V, V",
     "v_cndmask_b32_e64 V, V, V, M",
     "s_mov_b32 S, S; v_cndmask_b32_e64 V, V, V, M",
@@ -25,7 +26,8 @@ const IDIOMS: &[&str] = &[
     "v_cvt_f32_u32 V, V",
     "s_cbranch_execz 0",
     "s_cmp_lt_u32 S, S; s_cbranch_scc1 0",
-    // A loop that ends, if it branches back.
+    // Loops that end, if they branch back.
+    "v_sub_nc_u32 V, V, V; v_mov_b32 V, s3; s_lshr_b32 s3, s3, 11; s_cbranch_scc1 0",
     "s_lshr_b32 s3, s3, 11; s_cbranch_scc1 0",
 ];
 

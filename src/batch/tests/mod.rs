@@ -43,7 +43,7 @@ fn code(target: Target, generated: Vec<(Instruction, Pick)>) -> Code {
         if let Instruction::Scalar(branch) = &mut instructions[index]
             && let Action::Branch(_) = branch.op.row().action
         {
-            let to = (index + usize::from(pick.operands[0] % 12)).saturating_sub(2).min(picks.len());
+            let to = (index + usize::from(pick.operands[0] % 16)).saturating_sub(5).min(picks.len());
             branch.imm = (offsets[to].wrapping_sub(offsets[index + 1]) / 4) as u16;
         }
     }
