@@ -102,24 +102,26 @@ fn fuzzing(criterion: &mut Criterion) {
     let from_ir = |function: &str| Fuzz::new(ir.bind(&code, function, &[]).unwrap());
     let uniform = expecting("sdiv_i32", "s0", "sdiv(s0, s1)");
     let mut searches = vec![
-        ("i32".to_owned(), uniform.clone().jobs(1), 1 << 24),
-        ("i32, two threads".to_owned(), uniform.clone().jobs(2), 1 << 24),
+        ("i32".to_owned(), uniform.clone().jobs(1), 1 << 26),
+        ("i32, two threads".to_owned(), uniform.clone().jobs(2), 1 << 26),
     ];
     searches.extend(
         SimdLevel::available()
             .into_iter()
             .skip(1)
-            .map(|simd| (format!("i32, {}", simd.name()), uniform.clone().simd(simd).jobs(1), 1 << 23)),
+            .map(|simd| (format!("i32, {}", simd.name()), uniform.clone().simd(simd).jobs(1), 1 << 25)),
     );
+    let sdiv = |[a, b]: [u128; 2]| (a as i32).checked_div(b as i32).map(|quotient| quotient as u128);
     let others = [
-        ("i32 from IR", from_ir("sdiv_i32"), 1 << 24),
-        ("i32 kernel", Fuzz::new(Program::load_for(path("sdiv_i32.ron"), "gfx1010").unwrap()), 1 << 23),
-        ("i32 in each lane", expecting("sdiv_i32_lanes", "v0", "sdiv(v0, v1)"), 1 << 23),
-        ("i32 in each lane, from IR", from_ir("sdiv_i32_lanes"), 1 << 23),
-        ("i32 arrays", from_ir("sdiv_i32_arrays"), 1 << 21),
-        ("i64", expecting("sdiv_i64", "s[0:1]", "sdiv(s[0:1], s[2:3])"), 1 << 22),
-        ("i64 in each lane", from_ir("sdiv_i64_lanes"), 1 << 21),
-        ("i128 in each lane", from_ir("sdiv_i128_lanes"), 1 << 17),
+        ("i32 from IR", from_ir("sdiv_i32"), 1 << 26),
+        ("i32 from a closure", uniform.clone().against(["s0", "s1"], "s0", sdiv).unwrap(), 1 << 25),
+        ("i32 kernel", Fuzz::new(Program::load_for(path("sdiv_i32.ron"), "gfx1010").unwrap()), 1 << 25),
+        ("i32 in each lane", expecting("sdiv_i32_lanes", "v0", "sdiv(v0, v1)"), 1 << 25),
+        ("i32 in each lane, from IR", from_ir("sdiv_i32_lanes"), 1 << 25),
+        ("i32 arrays", from_ir("sdiv_i32_arrays"), 1 << 23),
+        ("i64", expecting("sdiv_i64", "s[0:1]", "sdiv(s[0:1], s[2:3])"), 1 << 23),
+        ("i64 in each lane", from_ir("sdiv_i64_lanes"), 1 << 23),
+        ("i128 in each lane", from_ir("sdiv_i128_lanes"), 1 << 20),
     ];
     searches.extend(others.map(|(name, search, cases)| (name.to_owned(), search.jobs(1), cases)));
 
@@ -139,7 +141,7 @@ fn main() {
     let quick = Criterion::default()
         .sample_size(10)
         .warm_up_time(Duration::from_millis(300))
-        .measurement_time(Duration::from_millis(1500));
+        .measurement_time(Duration::from_millis(2500));
     let mut criterion = quick.configure_from_args();
     for group in [dispatch, loading, codecs, fuzzing] {
         group(&mut criterion);
