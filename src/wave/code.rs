@@ -24,9 +24,9 @@ const SINK: u8 = 252;
 const ZERO: u8 = 255;
 pub(super) const POOL: usize = 256;
 
+/// What an instruction does if it calls no function.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Kind {
-    Alu(Func),
     BranchIfZero,
     BranchIfNotZero,
     Nothing,
@@ -39,10 +39,16 @@ pub(super) enum Kind {
 #[derive(Clone, Copy, Debug)]
 #[repr(align(4))]
 pub(super) struct Quick {
+    /// Kept out of `kind`, whose decoding would double the dispatch.
+    pub func: Option<Func>,
     pub kind: Kind,
     pub dst: u8,
     pub flag: u8,
     pub args: [u16; 3],
+}
+
+impl Quick {
+    const NOTHING: Self = Self { func: None, kind: Kind::Nothing, dst: 0, flag: 0, args: [0; 3] };
 }
 
 const _: () = assert!(size_of::<Quick>() == 12);
@@ -81,12 +87,7 @@ impl Code {
                 };
                 lower(instruction, target, Site { next, index_of: &index_of }, &mut steps);
             }
-            quick.push(pool.quick(&steps[start..]).unwrap_or(Quick {
-                kind: Kind::Steps,
-                dst: 0,
-                flag: 0,
-                args: [0; 3],
-            }));
+            quick.push(pool.quick(&steps[start..]).unwrap_or(Quick { kind: Kind::Steps, ..Quick::NOTHING }));
             step_starts.push(steps.len() as u32);
         }
         Self { target, instructions, offsets, constants, steps, step_starts, quick, pool: pool.words }
@@ -202,8 +203,9 @@ impl Pool {
     fn quick(&mut self, steps: &[Micro]) -> Option<Quick> {
         let slot_or = |word, other| if let Word::Scalar(slot) = word { slot } else { other };
         match *steps {
-            [] => Some(Quick { kind: Kind::Nothing, dst: 0, flag: 0, args: [0; 3] }),
+            [] => Some(Quick::NOTHING),
             [Micro::Branch { test, if_zero, target }] if target != OUTSIDE => Some(Quick {
+                func: None,
                 kind: if if_zero { Kind::BranchIfZero } else { Kind::BranchIfNotZero },
                 dst: slot_or(test[0], ZERO),
                 flag: slot_or(test[1], ZERO),
@@ -214,7 +216,8 @@ impl Pool {
                 let args =
                     [self.slot(args[0], words[0])?, self.slot(args[1], words[1])?, self.slot(args[2], words[2])?];
                 Some(Quick {
-                    kind: Kind::Alu(func),
+                    func: Some(func),
+                    kind: Kind::Nothing,
                     dst: slot_or(results[0], SINK),
                     flag: slot_or(results[2], SINK),
                     args,

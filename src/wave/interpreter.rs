@@ -87,14 +87,14 @@ impl Wave {
             let allowed = ops.len();
             let (unfinished, target) = loop {
                 let Some(op) = ops.next() else { break (0, None) };
-                if let Kind::Alu(func) = op.kind {
+                if let Some(func) = op.func {
                     func.visit(ScalarStep { file, op });
                     continue;
                 }
                 // Without the hint, arithmetic pays for two indirect jumps: one on the kind, one on the function.
                 std::hint::cold_path();
                 let taken = match op.kind {
-                    Kind::Alu(_) | Kind::Nothing => continue,
+                    Kind::Nothing => continue,
                     Kind::BranchIfZero => file[usize::from(op.dst)] | file[usize::from(op.flag)] == 0,
                     Kind::BranchIfNotZero => file[usize::from(op.dst)] | file[usize::from(op.flag)] != 0,
                     Kind::Steps => break (1, None),
