@@ -229,11 +229,14 @@ pub(super) fn run(fuzz: &Fuzz) -> Result<Report> {
             .cases
             .map_or(u64::MAX, |cases| cases.div_ceil(BATCH as u64))
             .min(campaign.batches.unwrap_or(u64::MAX));
+        let threads = useful.min(jobs as u64);
         std::thread::scope(|scope| {
             // With fewer threads than were asked for, the result is the same.
-            (1..useful.min(jobs as u64))
-                .for_each(|_| _ = std::thread::Builder::new().spawn_scoped(scope, || campaign.work()));
-            campaign.work();
+            let spawn = |_: &u64| std::thread::Builder::new().spawn_scoped(scope, || campaign.work()).is_ok();
+            // This thread's heap holds what all of them read, so its writes would slow the others.
+            if threads < 2 || (0..threads).filter(spawn).count() == 0 {
+                campaign.work();
+            }
         });
     }
     let (cases, batches) = (campaign.cases, campaign.batches);

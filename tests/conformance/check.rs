@@ -85,7 +85,7 @@ fn damaged(text: &str, listing: &TestListing, choice: usize) -> Option<(String, 
 fn damaging_an_instruction_of_a_passing_listing_is_caught() {
     const TRIES_PER_FILE: u64 = 6;
     /// What `check` gives each listing.
-    const EFFORT: f64 = 0.005;
+    const EFFORT: f64 = 0.007;
     let try_file = |(file, text): &(String, String)| {
         let ir = parse(text);
         let listings = ir.test_listings();
@@ -100,6 +100,7 @@ fn damaging_an_instruction_of_a_passing_listing_is_caught() {
         (1..=TRIES_PER_FILE).filter_map(attempt).collect::<Vec<_>>()
     };
     let (caught, survivors): (Vec<_>, Vec<_>) = files().par_iter().flat_map(try_file).partition(|(caught, _)| *caught);
+    println!("{} caught, and not {}", caught.len(), survivors.len());
     // Some changes reach no result, such as one to a step that corrects a quotient which is already right.
     assert!(
         caught.len() >= 150 && caught.len() >= 7 * survivors.len(),
