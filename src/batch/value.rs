@@ -11,7 +11,7 @@ type Shared = Rc<Box<[Chunk]>>;
 
 thread_local! {
     /// Free columns by the logarithm of their length. The last one freed is still in cache.
-    static FREE: RefCell<[Vec<Shared>; 12]> = const { RefCell::new([const { Vec::new() }; 12]) };
+    static FREE: RefCell<[Vec<Shared>; 32]> = const { RefCell::new([const { Vec::new() }; _]) };
     static WORK: Cell<u64> = const { Cell::new(0) };
 }
 

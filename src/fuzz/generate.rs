@@ -51,13 +51,13 @@ struct Generator<'h, T> {
 }
 
 #[inline(always)]
-fn numbers<T: Number>(column: &Column) -> &[T] {
-    bytemuck::cast_slice(column.chunks())
+fn numbers<T: Number>(column: &Column, start: usize, len: usize) -> &[T] {
+    &bytemuck::cast_slice(column.chunks())[start..][..len]
 }
 
 #[inline(always)]
-fn numbers_mut<T: Number>(column: &mut Column) -> &mut [T] {
-    bytemuck::cast_slice_mut(column.chunks_mut())
+fn numbers_mut<T: Number>(column: &mut Column, start: usize, len: usize) -> &mut [T] {
+    &mut bytemuck::cast_slice_mut(column.chunks_mut())[start..][..len]
 }
 
 #[inline(always)]
@@ -204,11 +204,11 @@ impl<'h, T: Number> Generator<'h, T> {
             (&mut scratch[..len], dice.one_in(4).then(|| dice.pick(&[8, 16, 24, 31, 32, 32, 32, 33, 48, 64, 64])));
         for (index, input) in harness.inputs.iter().enumerate() {
             let (earlier, rest) = values.split_at_mut(index);
-            let run = &mut numbers_mut::<T>(&mut rest[0])[start..][..len];
+            let run = numbers_mut::<T>(&mut rest[0], start, len);
             if index > 0 && dice.one_in(12) {
                 // Equal to another input, or nearly, or to its negation.
                 let (other, noise, negate) =
-                    (&numbers(&earlier[dice.below(index)])[start..][..len], dice.stream(), dice.one_in(4));
+                    (numbers(&earlier[dice.below(index)], start, len), dice.stream(), dice.one_in(4));
                 let flipped =
                     if dice.one_in(2) { T::one().left(dice.below(input.bits as usize) as u32) } else { T::zero() };
                 run.copy_from_slice(other);
@@ -227,7 +227,7 @@ impl<'h, T: Number> Generator<'h, T> {
             if dice.one_in(2) {
                 recipe(scratch, field.bits, constants, dice);
                 let keeps_rest = dice.one_in(2);
-                fill!(&mut numbers_mut::<T>(&mut values[field.input])[start..][..len], scratch, |_, input, value| {
+                fill!(numbers_mut::<T>(&mut values[field.input], start, len), scratch, |_, input, value| {
                     field.write(if keeps_rest { input } else { T::zero() }, value)
                 });
             }
@@ -241,7 +241,7 @@ impl<'h, T: Number> Generator<'h, T> {
         match term {
             Term::Constant(value) => scratch.fill(T::truncate(ruint::Uint::from(value)).max(T::one())),
             Term::Field(field) => {
-                fill!(scratch, &numbers(&self.values[field.input])[start..], |_, _, input| field
+                fill!(scratch, numbers(&self.values[field.input], start, len), |_, _, input| field
                     .read(input)
                     .0
                     .max(T::one()));
@@ -262,18 +262,15 @@ impl<'h, T: Number> Generator<'h, T> {
         self.load(division.divisor, start, len);
         let (largest, below) = (field.largest::<T>(), how.from_top.filter(|&bits| bits > 0).map_or(T::zero(), T::ones));
         let from_top = how.from_top.is_some();
-        fill!(
-            &mut numbers_mut::<T>(&mut self.values[field.input])[start..][..len],
-            &self.scratch,
-            |i, input, divisor| {
-                let (magnitude, negative) = field.read(input);
-                let near = if from_top { largest - (noise.number::<T>(i) & below & largest) } else { magnitude };
-                let product = near.near_quotient(divisor).wrapping_mul(&divisor);
-                let multiple =
-                    if near.wrapping_sub(&product) >= divisor { product.wrapping_sub(&divisor) } else { product };
-                field.write(input, multiple.nudged(step(i), 1).negated_if(negative))
-            }
-        );
+        let run = numbers_mut::<T>(&mut self.values[field.input], start, len);
+        fill!(run, &self.scratch, |i, input, divisor| {
+            let (magnitude, negative) = field.read(input);
+            let near = if from_top { largest - (noise.number::<T>(i) & below & largest) } else { magnitude };
+            let product = near.near_quotient(divisor).wrapping_mul(&divisor);
+            let multiple =
+                if near.wrapping_sub(&product) >= divisor { product.wrapping_sub(&divisor) } else { product };
+            field.write(input, multiple.nudged(step(i), 1).negated_if(negative))
+        });
     }
 
     #[inline(always)]
@@ -296,7 +293,7 @@ impl<'h, T: Number> Generator<'h, T> {
             if let (Term::Field(field), true) =
                 (division.divisor, guess.is_none() && self.harness.lanes > 1 && !dice.one_in(16))
             {
-                fill!(&mut numbers_mut::<T>(&mut self.values[field.input])[start..][..len], |_, input| {
+                fill!(numbers_mut::<T>(&mut self.values[field.input], start, len), |_, input| {
                     if field.read(input).0.is_zero() { field.write(input, T::one()) } else { input }
                 });
             }
@@ -306,7 +303,7 @@ impl<'h, T: Number> Generator<'h, T> {
     /// Gives an input the bits of each case's number from `shift` up.
     #[inline(always)]
     fn count(&mut self, input: usize, first: u64, shift: u32) {
-        fill!(numbers_mut(&mut self.values[input]), |i, _| {
+        fill!(numbers_mut(&mut self.values[input], 0, BATCH), |i, _| {
             let number = (first + u64::from(i)) >> shift;
             T::from_words(
                 #[inline(always)]
@@ -334,7 +331,7 @@ impl<'h, T: Number> Generator<'h, T> {
         for (input, values) in harness.inputs.iter().zip(&mut self.values) {
             if input.is_count && number % 4096 != 4095 {
                 let kept = T::ones(if number % 64 == 63 { 9 } else { dice.pick(&[2, 4, 5]) });
-                fill!(numbers_mut::<T>(values), |_, value| value & kept);
+                fill!(numbers_mut::<T>(values, 0, BATCH), |_, value| value & kept);
             }
         }
         if let Order::Sweep(swept) = harness.order {
@@ -369,21 +366,14 @@ impl<'h, T: Number> Generator<'h, T> {
     fn divide(&mut self, division: Division, start: usize, len: usize, step: impl Copy + Fn(u32) -> u32) {
         let Term::Field(field) = division.divisor else { return };
         self.load(division.dividend, start, len);
-        fill!(
-            &mut numbers_mut::<T>(&mut self.values[field.input])[start..][..len],
-            &self.scratch,
-            |i, input, dividend| {
-                let (magnitude, negative) = field.read(input);
-                field.write(
-                    input,
-                    dividend
-                        .near_quotient(magnitude.max(T::one()))
-                        .nudged(step(i), 1)
-                        .max(T::one())
-                        .negated_if(negative),
-                )
-            }
-        );
+        let run = numbers_mut::<T>(&mut self.values[field.input], start, len);
+        fill!(run, &self.scratch, |i, input, dividend| {
+            let (magnitude, negative) = field.read(input);
+            field.write(
+                input,
+                dividend.near_quotient(magnitude.max(T::one())).nudged(step(i), 1).max(T::one()).negated_if(negative),
+            )
+        });
     }
 }
 
@@ -397,7 +387,7 @@ fn words<T: Number>(input: &Input, values: Column) -> Vec<Column> {
         (Vec::new(), [input.bits, input.binding.bits], [input.signed, input.binding.signed]);
     for word in 0..input.binding.extended.div_ceil(32) {
         let mut column = Column::new(BATCH / CHUNK);
-        for (slot, value) in column.words_mut().iter_mut().zip(numbers::<T>(&values)) {
+        for (slot, value) in column.words_mut().iter_mut().zip(numbers::<T>(&values, 0, BATCH)) {
             *slot = value.extended(bits[0], signed[0]).extended(bits[1], signed[1]).right(32 * word).low_word();
         }
         columns.push(column);
