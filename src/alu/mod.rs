@@ -219,7 +219,7 @@ functions! {
     CmpI32 = int::compare::<i32>,
     CmpU64 = int::compare::<u64>,
     CmpI64 = int::compare::<i64>,
-    // One relation each, for the batch engine, where the general form costs four times as much.
+    // One relation each, for the batch engine, where the general form tests all three for each element.
     LessU32 = int::related::<u32, LESS>,
     LessI32 = int::related::<i32, LESS>,
     LessU64 = int::related::<u64, LESS>,

@@ -55,7 +55,7 @@ fn exit_of(step: &Micro, is_last: bool) -> Option<Exit> {
 
 impl Block<Draft> {
     /// The block from instruction `first`, up to the next one that `is_start`.
-    fn new(code: &Code, first: usize, is_start: impl Fn(usize) -> bool, literals: &mut Literals) -> Self {
+    fn new(code: &Code, first: usize, is_start: impl Fn(usize) -> bool) -> Self {
         let mut block = Self { parts: Vec::new(), exit: Exit::Next, last: first, live: Live::default() };
         loop {
             let steps = code.steps(block.last);
@@ -63,7 +63,7 @@ impl Block<Draft> {
                 if let Some(exit) = exit_of(step, position + 1 == steps.len()) {
                     return Self { exit, ..block };
                 }
-                block.add(step, code.target.lanes() / 32, literals);
+                block.add(step, code.target.lanes() / 32);
             }
             if is_start(block.last + 1) {
                 return block;
@@ -72,12 +72,12 @@ impl Block<Draft> {
         }
     }
 
-    fn add(&mut self, step: &Micro, mask_words: usize, literals: &mut Literals) {
+    fn add(&mut self, step: &Micro, mask_words: usize) {
         if !matches!(step, Micro::Alu(_) | Micro::Pack { .. } | Micro::Unpack { .. }) {
             return self.parts.push(Part::Step(step.clone()));
         }
         let mut takes = |part: &mut Part<Draft>| match part {
-            Part::Stretch(draft) => draft.add(step, mask_words, literals),
+            Part::Stretch(draft) => draft.add(step, mask_words),
             Part::Step(_) => false,
         };
         while !self.parts.last_mut().is_some_and(&mut takes) {
@@ -133,28 +133,30 @@ fn solve(code: &Code, blocks: &mut Drafts, beyond: &Beyond) {
     }
 }
 
-/// The blocks of the `reachable` instructions, entry first, by the index at which each starts.
-pub(super) fn blocks(
-    code: &Code,
-    reachable: &[usize],
-    beyond: &Beyond,
-    literals: &mut Literals,
-) -> FxHashMap<usize, Block> {
-    let mut starts: FxHashSet<usize> = reachable.iter().copied().take(1).collect();
+/// The blocks of the `reachable` instructions, entry first, by the index at which each starts,
+/// and the constants that they take.
+pub(super) fn blocks(code: &Code, reachable: &[usize], beyond: &Beyond) -> (FxHashMap<usize, Block>, Literals) {
+    let mut starts = FxHashSet::from_iter([0, reachable[0]]);
     for &index in reachable {
-        starts.extend(code.callee(index));
+        starts.extend(code.address_taken(index).and_then(|address| code.callee_at(address)));
         if code.steps(index).iter().any(|step| exit_of(step, true).is_some()) {
             starts.extend(code.successors(index).chain([index + 1]));
         }
     }
-    let firsts = reachable.iter().copied().filter(|index| *index == 0 || starts.contains(index));
+    let firsts = reachable.iter().copied().filter(|index| starts.contains(index));
     let mut drafts: Drafts =
-        firsts.map(|first| (first, Block::new(code, first, |next| starts.contains(&next), literals))).collect();
+        firsts.map(|first| (first, Block::new(code, first, |next| starts.contains(&next)))).collect();
     solve(code, &mut drafts, beyond);
+    let mut literals = Literals::default();
+    for part in drafts.values().flat_map(|block| &block.parts) {
+        if let Part::Stretch(draft) = part {
+            literals.extend(draft.literals());
+        }
+    }
     let finish = |(&first, block): (&usize, &Block<Draft>)| {
         let mut live = live_at_exit(code, &drafts, block, beyond);
         let finish = |part: &Part<Draft>| match part {
-            Part::Stretch(draft) => Part::Stretch(draft.finish(&mut live, literals)),
+            Part::Stretch(draft) => Part::Stretch(draft.finish(&mut live, &literals)),
             Part::Step(step) => {
                 live.undo(step);
                 Part::Step(step.clone())
@@ -164,5 +166,5 @@ pub(super) fn blocks(
         parts.reverse();
         (first, Block { parts, exit: block.exit, last: block.last, live })
     };
-    drafts.iter().map(finish).collect()
+    (drafts.iter().map(finish).collect(), literals)
 }

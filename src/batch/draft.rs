@@ -12,7 +12,7 @@ use super::stretch::{Call, Input, Output, Source, Stretch};
 use crate::alu::Func;
 use crate::wave::micro::{Alu, Micro, Pair, Word};
 
-/// The constants of a whole plan. The first slots of a frame hold them, zero first.
+/// The constants of a whole plan. The first slots of a frame hold them.
 pub(super) type Literals = IndexSet<u32, FxBuildHasher>;
 
 /// Where a value comes from. Values go by their position in [`Draft::nodes`].
@@ -40,6 +40,12 @@ struct DraftCall {
     results: [Option<usize>; 3],
 }
 
+impl DraftCall {
+    fn feeds(&self, needed: &[bool]) -> bool {
+        self.results.iter().flatten().any(|&node| needed[node])
+    }
+}
+
 /// A stretch, before it is known which of its results are read.
 #[derive(Default)]
 pub(super) struct Draft {
@@ -53,12 +59,12 @@ pub(super) struct Draft {
 
 impl Draft {
     /// Takes in an `Alu`, `Pack` or `Unpack` step, unless it must start the next stretch. An empty draft takes any.
-    pub fn add(&mut self, step: &Micro, mask_words: usize, literals: &mut Literals) -> bool {
+    pub fn add(&mut self, step: &Micro, mask_words: usize) -> bool {
         if [Word::EXEC[0], Word::EXEC[1], Word::MODE].iter().any(|word| self.written.contains_key(word)) {
             return false;
         }
         match *step {
-            Micro::Alu(alu) => return self.add_alu(alu, literals),
+            Micro::Alu(alu) => return self.add_alu(alu),
             Micro::Pack { dst, flag } => {
                 let (pack, flag) = (self.packs.len(), self.read(flag));
                 self.packs.push((dst, flag));
@@ -82,7 +88,7 @@ impl Draft {
         true
     }
 
-    fn add_alu(&mut self, alu: Alu, literals: &mut Literals) -> bool {
+    fn add_alu(&mut self, alu: Alu) -> bool {
         if alu.args.as_flattened().iter().any(|word| matches!(self.written.get(word), Some(Held::Packed { .. }))) {
             return false;
         }
@@ -92,9 +98,8 @@ impl Draft {
         let mut values = if is_move {
             [Some(args[0][0]), Some(args[0][1]), None]
         } else {
-            let results = signature.results().map(|exists| exists.then(|| self.node(Node::Computed)));
+            let results = signature.results().map(|exists| exists.then(|| self.computed()));
             self.calls.push(DraftCall { func, args, results });
-            literals.extend(args.as_flattened().iter().filter_map(|&node| self.literal(node)));
             results
         };
         values[2] = values[2].or(values[0]);
@@ -106,15 +111,21 @@ impl Draft {
         true
     }
 
-    fn node(&mut self, node: Node) -> usize {
-        self.nodes.push(node);
+    fn computed(&mut self) -> usize {
+        self.nodes.push(Node::Computed);
         self.nodes.len() - 1
     }
 
     fn input(&mut self, input: Input) -> usize {
-        let known = self.inputs.get(&input).copied();
-        let node = known.unwrap_or_else(|| self.node(Node::Input(input)));
-        *self.inputs.entry(input).or_insert(node)
+        *self.inputs.entry(input).or_insert_with(|| {
+            self.nodes.push(Node::Input(input));
+            self.nodes.len() - 1
+        })
+    }
+
+    /// The constants that its calls take.
+    pub fn literals(&self) -> impl Iterator<Item = u32> {
+        self.calls.iter().flat_map(|call| call.args.as_flattened()).filter_map(|&node| self.literal(node))
     }
 
     fn literal(&self, node: usize) -> Option<u32> {
@@ -155,7 +166,7 @@ impl Draft {
         let mut needed = vec![false; self.nodes.len()];
         outputs.iter().for_each(|&(node, _)| needed[node] = true);
         for call in self.calls.iter().rev() {
-            if call.results.iter().flatten().any(|&node| needed[node]) {
+            if call.feeds(&needed) {
                 call.args.as_flattened().iter().for_each(|&node| needed[node] = true);
             }
         }
@@ -179,7 +190,7 @@ impl Draft {
         let outputs = outputs.collect();
         // Backwards, a slot is taken at a value's last use and freed where the value is made.
         let (mut calls, mut inputs) = (Vec::new(), Vec::new());
-        for call in self.calls.iter().rev().filter(|call| call.results.iter().flatten().any(|&node| needed[node])) {
+        for call in self.calls.iter().rev().filter(|call| call.feeds(&needed)) {
             let func =
                 if call.results[2].is_some_and(|flag| needed[flag]) { call.func } else { without_flag(call.func) };
             let exists = func.signature().results();

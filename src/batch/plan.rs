@@ -43,11 +43,11 @@ impl<'c> Plan<'c> {
         let takes_addresses = actions.any(|action| matches!(action, Action::GetPc | Action::SwapPc | Action::Call));
         let end = Live::new(observed);
         let beyond = Beyond { end, jump: if takes_addresses { Live::new(|_| true) } else { end } };
-        let mut literals = Literals::default();
+        let (blocks, literals) = blocks(code, &reachable, &beyond);
         let mut plan = Self {
             code,
             entry,
-            blocks: blocks(code, &reachable, &beyond, &mut literals),
+            blocks,
             literals,
             observed: end,
             takes_addresses,

@@ -39,7 +39,7 @@ pub(super) enum Kind {
 #[derive(Clone, Copy, Debug)]
 #[repr(align(4))]
 pub(super) struct Quick {
-    /// Kept out of `kind`, whose decoding would double the dispatch.
+    /// Kept out of `kind`, so that the dispatch loop finds it with one test.
     pub func: Option<Func>,
     pub kind: Kind,
     pub dst: u8,
@@ -112,15 +112,14 @@ impl Code {
     }
 
     /// The address that the `s_getpc_b64` at `index` is the start of, if it is one.
-    fn address_taken(&self, index: usize) -> Option<u64> {
+    pub fn address_taken(&self, index: usize) -> Option<u64> {
         self.instructions[index].op().filter(|op| op.row().action == Action::GetPc)?;
         let (.., offset) = pc_relative(&self.instructions, &self.offsets, self.target, index)?;
         Some(address::CODE + u64::from(offset))
     }
 
-    /// The code whose address the instruction at `index` takes, directly or through a table entry.
-    pub fn callee(&self, index: usize) -> Option<usize> {
-        let address = self.address_taken(index)?;
+    /// The function at `address`, or the one that a table entry there points to.
+    pub fn callee_at(&self, address: u64) -> Option<usize> {
         let pointer =
             || Some(u64::from(self.constants.dword(address + 4)?) << 32 | u64::from(self.constants.dword(address)?));
         self.index_at(address).or_else(|| self.index_at(pointer()?))
@@ -135,8 +134,8 @@ impl Code {
         for position in 0.. {
             let Some(&index) = found.get_index(position) else { break };
             match self.instructions[index].op().map(|op| op.row().action) {
-                _ if self.address_taken(index).is_some() => {
-                    let callee = self.callee(index);
+                Some(Action::GetPc) if let Some(address) = self.address_taken(index) => {
+                    let callee = self.callee_at(address);
                     (knows_callee, reads_data) = (knows_callee | callee.is_some(), reads_data | callee.is_none());
                     found.extend(callee);
                 }
