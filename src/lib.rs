@@ -23,6 +23,7 @@ mod grid;
 mod hunt;
 mod interpreter;
 mod ir;
+mod json;
 mod judge;
 mod launch;
 mod load;

@@ -8,12 +8,15 @@ use super::dispatcher::Dispatched;
 use super::kernarg::{BufferArgument, Prepared, buffer_argument, extent_text};
 use super::npy;
 use crate::error::{Error, Result};
-use crate::judge::{Finding, FindingKind, Outcome, Verdict, counted};
+use crate::judge::{Finding, FindingKind, Outcome, Verdict, counted, verdict_from_findings};
 use crate::launch::Launch;
 use crate::memory::{Buffer, Contents, Device};
 use crate::output::{OutputFile, OutputKind};
 
 /// The end of a grid: its findings, its buffers, and the cost of its first wave. It prints as a report.
+///
+/// The findings are the hazards of the first workgroup, and what stopped the first that did not end. So a pass says
+/// that every workgroup ended with no fault, and that the first has no hazard.
 pub struct GridOutcome {
     first: Outcome,
     launch: Launch,
@@ -49,21 +52,7 @@ impl GridOutcome {
         }
     }
 
-    /// The judgement. A pass says that every workgroup ended with no fault, and that the first has no hazard.
-    pub fn verdict(&self) -> Verdict {
-        Verdict::of(&self.findings)
-    }
-
-    /// Panics with the whole report unless the verdict is a pass.
-    #[track_caller]
-    pub fn assert_pass(&self) {
-        assert!(self.verdict() == Verdict::Pass, "{self}");
-    }
-
-    /// The hazards of the first workgroup, and what stopped the first that did not end.
-    pub fn findings(&self) -> &[Finding] {
-        &self.findings
-    }
+    verdict_from_findings!();
 
     /// The run of the first workgroup alone. Its cycles are those of its first wave.
     pub fn first_workgroup(&self) -> &Outcome {

@@ -142,6 +142,28 @@ impl fmt::Display for Reading {
     }
 }
 
+/// The methods of an outcome that has `findings` and prints as a report.
+macro_rules! verdict_from_findings {
+    () => {
+        /// The judgement.
+        pub fn verdict(&self) -> Verdict {
+            Verdict::of(&self.findings)
+        }
+
+        /// Panics with the whole report unless the verdict is a pass.
+        #[track_caller]
+        pub fn assert_pass(&self) {
+            assert!(self.verdict() == Verdict::Pass, "{self}");
+        }
+
+        /// What is wrong or unsupported.
+        pub fn findings(&self) -> &[Finding] {
+            &self.findings
+        }
+    };
+}
+pub(crate) use verdict_from_findings;
+
 /// The end of a run: its findings, its cost and its final state. It prints as a report.
 pub struct Outcome {
     image: Arc<Image>,
@@ -164,21 +186,7 @@ impl Outcome {
         }
     }
 
-    /// The judgement.
-    pub fn verdict(&self) -> Verdict {
-        Verdict::of(&self.findings)
-    }
-
-    /// Panics with the whole report unless the verdict is a pass.
-    #[track_caller]
-    pub fn assert_pass(&self) {
-        assert!(self.verdict() == Verdict::Pass, "{self}");
-    }
-
-    /// What is wrong or unsupported.
-    pub fn findings(&self) -> &[Finding] {
-        &self.findings
-    }
+    verdict_from_findings!();
 
     /// The name of the file that was run.
     pub fn file(&self) -> &str {

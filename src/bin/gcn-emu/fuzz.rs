@@ -9,7 +9,6 @@ use indicatif::{ProgressBar, ProgressStyle};
 use crate::args::{self, Common, Search};
 use crate::input::Inputs;
 use crate::interrupt::{INTERRUPTED, catch_interrupts, is_interrupted};
-use crate::json;
 use crate::output::Output;
 
 pub fn progress_bar(length: u64) -> ProgressBar {
@@ -85,6 +84,25 @@ impl Entry {
         }
     }
 
+    /// The report's JSON, with what only the command knows.
+    fn to_json(&self) -> serde_json::Value {
+        let mut object = match &self.report {
+            Ok(report) => report.to_json(),
+            Err(_) => Report::unsupported_json(&self.reason().unwrap_or_default()),
+        };
+        object["file"] = self.file.as_str().into();
+        object["function"] = self.function.as_deref().into();
+        object["mcpu"] = self.mcpu.as_deref().into();
+        if let Some(example) = object["counterexample"].as_object_mut() {
+            example.insert("replay".into(), self.replay.as_deref().into());
+            example.insert("saved".into(), self.saved.as_ref().map(|path| path.display().to_string()).into());
+        }
+        if let Some(line) = self.run_line {
+            object["run_line"] = line.into();
+        }
+        object
+    }
+
     /// Saves the counterexample if that was asked for, and prints the entry unless it is `quiet`.
     pub fn deliver(&mut self, common: &Common, search: &Search, quiet: bool, out: &mut Output) {
         match &self.report {
@@ -99,7 +117,7 @@ impl Entry {
             Err(error) => out.error(&error),
         }
         if common.json {
-            out.line(json::entry(self));
+            out.line(self.to_json());
         } else if !quiet {
             let (name, mcpu) =
                 (self.function.as_deref().unwrap_or(&self.file), self.mcpu.as_ref().map(|mcpu| format!(" on {mcpu}")));

@@ -7,7 +7,7 @@ use gcn_emu::{Arg, Error, Grid, GridOutcome, Outcome, OutputFile, Result};
 use crate::args::{Launch, Run};
 use crate::fuzz::progress_bar;
 use crate::output::Output;
-use crate::{json, run, timeline};
+use crate::{run, timeline};
 
 impl Launch {
     pub fn is_given(&self) -> bool {
@@ -84,7 +84,10 @@ pub fn run(args: &Run, grid: Grid, inputs: &[PathBuf], out: &mut Output) -> Resu
     }
     out.record(outcome.verdict());
     if args.common.json {
-        out.line(json::grid(&outcome, &written, args.timeline.is_some()));
+        let mut object = outcome.to_json(args.timeline.is_some());
+        let dumped = |(number, path): &(usize, &Path)| serde_json::json!({ "argument": number, "file": path.display().to_string() });
+        object["dumped"] = written.iter().map(dumped).collect();
+        out.line(object);
     } else {
         if args.timeline.is_some() {
             timeline::draw(outcome.first_workgroup(), out);

@@ -7,7 +7,6 @@ mod grid;
 mod hunt;
 mod input;
 mod interrupt;
-mod json;
 mod listing;
 mod output;
 mod run;

@@ -6,7 +6,7 @@ use gcn_emu::{Outcome, OutputFile, OutputKind, Program, Result, Session};
 use crate::args::Run;
 use crate::input::Inputs;
 use crate::output::Output;
-use crate::{grid, interrupt, json, timeline};
+use crate::{grid, interrupt, timeline};
 
 const PERFETTO_INSTRUCTIONS: u32 = 100_000;
 
@@ -32,7 +32,7 @@ pub fn run(args: &Run, out: &mut Output) -> Result<()> {
         out.line(format_args!("\n{}", timeline::side_by_side(&outcomes)));
     }
     if let Some(trace) = trace.filter(|_| !outcomes.is_empty()) {
-        trace.write(json::perfetto(&outcomes).to_string().as_bytes())?;
+        trace.write(Outcome::to_perfetto(&outcomes).to_string().as_bytes())?;
     }
     Ok(())
 }
@@ -59,7 +59,7 @@ pub fn trace(args: &Run, session: &mut Session, out: &mut Output) {
     while args.trace && !out.is_closed() {
         let Some(step) = session.step() else { break };
         if args.common.json {
-            out.line(json::step(&step));
+            out.line(step.to_json());
         } else {
             out.line(step);
         }
@@ -72,7 +72,7 @@ fn run_one(args: &Run, program: Program, out: &mut Output) -> Result<Outcome> {
     let outcome = session.finish()?;
     out.record(outcome.verdict());
     if args.common.json {
-        out.line(json::outcome(&outcome, args.timeline.is_some()));
+        out.line(outcome.to_json(args.timeline.is_some()));
     } else {
         if args.timeline.is_some() {
             timeline::draw(&outcome, out);
