@@ -30,6 +30,7 @@ mod load;
 mod memory;
 mod micro;
 mod output;
+mod process;
 mod ron;
 mod simd;
 mod target;

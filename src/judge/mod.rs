@@ -200,7 +200,7 @@ impl Program {
     }
 
     /// Gives a [`Place`] a starting value: any integer, or text such as `"0xff"` or `"1.5"`.
-    /// It also takes the parts of a launch, such as `workgroup.id.x`.
+    /// `"lane"` gives each lane of a VGPR its own number. It also takes the parts of a launch, such as `workgroup.id.x`.
     pub fn set(mut self, place: &str, value: impl Display) -> Result<Self> {
         if Launch::has_field(place.trim()) && self.binding(place).is_err() {
             let number = Value::parse(&value.to_string(), 32)
@@ -208,8 +208,19 @@ impl Program {
             self.launch.set(place.trim(), number.number.wrapping_to())?;
             return Ok(self);
         }
-        let binding = self.binding(place)?;
-        let value = Value::parse(&value.to_string(), binding.bits)
+        let (binding, text) = (self.binding(place)?, value.to_string());
+        if text.trim().eq_ignore_ascii_case("lane") {
+            if !binding.place.has_lanes() {
+                return Err(Error::input(format!(
+                    "`{place}` is the same in all lanes, so it cannot hold their numbers"
+                )));
+            }
+            let numbers =
+                (0..self.target().lanes() as u64).map(|lane| lane & low_bits(binding.bits).as_limbs()[0]).collect();
+            self.settings.push(Setting::of(binding, ruint::Uint::ZERO).varying(numbers));
+            return Ok(self);
+        }
+        let value = Value::parse(&text, binding.bits)
             .map_err(|error| Error::input(format!("for `{place}`, {}", error.message())))?;
         if !value.is_defined() {
             return Err(Error::input(format!("for `{place}`, `?` cannot stand in a starting value")));

@@ -22,7 +22,7 @@ const MAX_INSTRUCTIONS: usize = 2_000_000;
 const MAX_INSTRUCTION_BYTES: usize = 20;
 
 #[inline]
-fn check_count(instructions: usize) -> Result<()> {
+pub(super) fn check_count(instructions: usize) -> Result<()> {
     match instructions > MAX_INSTRUCTIONS {
         true => Err(Error::input(format!("the code is longer than the limit of {MAX_INSTRUCTIONS} instructions"))),
         false => Ok(()),

@@ -38,6 +38,8 @@ struct Contents {
     path: PathBuf,
     body: Body,
     line_starts: OnceLock<Vec<usize>>,
+    /// If this is a file with its macros expanded: that file, and the number there of each line here.
+    original: Option<(Source, Vec<usize>)>,
 }
 
 /// The contents of an input file, and the name that messages give it. Clones share it.
@@ -83,7 +85,7 @@ fn opens_ron(mut text: &str) -> bool {
 
 impl Source {
     /// The largest input file, in bytes.
-    pub(crate) const MAX_BYTES: u64 = 64 << 20;
+    pub(crate) const MAX_BYTES: u64 = crate::process::MAX_BYTES;
 
     /// Contents that are already in memory. Files that they name are looked for beside `name`.
     pub fn new(name: impl Into<PathBuf>, bytes: impl Into<Vec<u8>>) -> Self {
@@ -92,7 +94,13 @@ impl Source {
             Ok(text) => Body::Encoded(text.into_bytes(), OnceLock::new()),
             Err(error) => Body::Encoded(error.into_bytes(), OnceLock::new()),
         };
-        Self(Arc::new(Contents { path: name.into(), body, line_starts: OnceLock::new() }))
+        Self(Arc::new(Contents { path: name.into(), body, line_starts: OnceLock::new(), original: None }))
+    }
+
+    /// What this file expands to. Errors and sites give, for each line of `text`, its number in `origins`.
+    pub(crate) fn expanded(&self, text: String, origins: Vec<usize>) -> Self {
+        let (path, original) = (self.0.path.clone(), Some((self.clone(), origins)));
+        Self(Arc::new(Contents { path, body: Body::Plain(text), line_starts: OnceLock::new(), original }))
     }
 
     /// Reads a file of at most 64 MiB.
@@ -174,7 +182,13 @@ impl Source {
     /// The number of the line that holds byte `offset` of the text.
     pub(crate) fn line_of(&self, offset: usize) -> usize {
         let starts = self.0.line_starts.get_or_init(|| self.text().match_indices('\n').map(|(at, _)| at + 1).collect());
-        starts.partition_point(|&start| start <= offset) + 1
+        let index = starts.partition_point(|&start| start <= offset);
+        self.0.original.as_ref().and_then(|(_, origins)| origins.get(index).copied()).unwrap_or(index + 1)
+    }
+
+    /// The line with this number, without the space around it.
+    pub(crate) fn line(&self, number: usize) -> &str {
+        self.text().lines().nth(number.saturating_sub(1)).unwrap_or(&self.text()[..0]).trim_ascii()
     }
 
     /// Names this file in `error`.
@@ -184,6 +198,13 @@ impl Source {
 
     /// Places an error that was found in `part`, a slice of the text.
     pub(crate) fn locate(&self, error: Error, part: &str) -> Error {
-        self.blame(error.within(self.text(), part))
+        let error = error.within(self.text(), part);
+        self.blame(match (&self.0.original, error.location()) {
+            (Some((original, origins)), Some(at)) => {
+                let line = original.line(origins.get(at.line - 1).copied().unwrap_or(1));
+                error.at(original.text(), original.span_of(line))
+            }
+            _ => error,
+        })
     }
 }

@@ -8,11 +8,11 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::llc::{Invocation, Llc};
-use super::process::{Cause, Failure};
 use crate::convention::Ir;
 use crate::error::{Error, Result};
 use crate::judge::Program;
 use crate::load::{Assembly, Source};
+use crate::process::{Cause, Failure};
 use crate::target::Target;
 
 /// What llc made of each function of a module.

@@ -6,11 +6,11 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use super::compiled::Compiled;
-use super::process::{self, Failure, Limits};
 use crate::convention::{Ir, option};
 use crate::error::{Error, Result};
 use crate::judge::Program;
 use crate::load::{LoadOptions, llvm_release};
+use crate::process::{self, Failure, Limits};
 use crate::target::{Features, Target};
 
 /// A compiler, and how to call it.
@@ -39,14 +39,6 @@ pub(crate) struct Invocation {
     pub options: LoadOptions,
 }
 
-/// The number in a name such as `llc-22`, or 0 for plain `llc`.
-fn version_in_name(name: &str) -> Option<u32> {
-    match name.strip_suffix(std::env::consts::EXE_SUFFIX)?.strip_prefix("llc")? {
-        "" => Some(0),
-        suffix => suffix.trim_start_matches('-').parse().ok(),
-    }
-}
-
 impl Llc {
     /// How long one call may take, unless `time_limit` is changed.
     pub const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(60);
@@ -59,15 +51,7 @@ impl Llc {
 
     /// Each llc on PATH, folder by folder. Within a folder the highest versioned name, such as `llc-22`, is first.
     pub(crate) fn installed() -> Vec<PathBuf> {
-        let newest_first = |folder: PathBuf| {
-            let entries = folder.read_dir().into_iter().flatten().flatten();
-            let mut found: Vec<_> = entries
-                .filter_map(|entry| Some((version_in_name(entry.file_name().to_str()?)?, entry.path())))
-                .collect();
-            found.sort();
-            found.into_iter().rev().map(|(_, path)| path).filter(|path| path.is_file())
-        };
-        std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).flat_map(newest_first).collect()
+        process::installed("llc")
     }
 
     /// The llc in the first folder of PATH that has one. Within a folder the highest

@@ -2,12 +2,11 @@
 
 mod compiled;
 mod llc;
-mod process;
 mod run_line;
 mod test_file;
 
+pub(crate) use crate::process::{Cause, Failure};
 pub use compiled::Compiled;
 pub(crate) use compiled::Loss;
 pub use llc::Llc;
-pub(crate) use process::{Cause, Failure};
 pub use test_file::{TestListing, ir_files};

@@ -15,6 +15,7 @@ mod hazards;
 mod hunt;
 mod kernels;
 mod lanes_and_buffers;
+mod macros;
 mod mc;
 mod mc_listings;
 mod mc_lists;

@@ -137,8 +137,8 @@ fn what_would_change_the_code_unseen_is_unsupported() {
     let kernel =
         |name, wave32| format!(".amdhsa_kernel {name}\n.amdhsa_wavefront_size32 {wave32}\n.end_amdhsa_kernel\n");
     for (text, cause) in [
-        (".macro m\n.endm".to_owned(), "`.macro`"),
-        (".section .note\n.if 0".to_owned(), "`.if`"),
+        (".include \"other.s\"".to_owned(), "`.include`"),
+        (".section .note\n;;#ASMSTART\n.if 0".to_owned(), "`.if`"),
         ("#if 0\ns_endpgm\n#endif".to_owned(), "preprocessor"),
         (kernel("a", 0) + &kernel("b", 1), "both wave32 and wave64"),
     ] {

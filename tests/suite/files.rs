@@ -119,3 +119,11 @@ fn a_listing_says_its_release() {
     let source = Source::new("a.s", "s_nop 0\n.ident \"AMD clang version 19.0.0git\"\n");
     assert_eq!(Assembly::read(&source, &LoadOptions::mcpu("gfx900").unwrap()).unwrap().llvm_release(), Some(19));
 }
+
+#[test]
+fn macros_without_llvm_mc_are_unsupported_at_their_line() {
+    let folder = folder(&[("a.s", "s_nop 0\n.rept 2\ns_nop 0\n.endr\n")]);
+    let output = command("run a.s --mcpu=gfx900").current_dir(&folder).env("PATH", folder.path()).output().unwrap();
+    let text = String::from_utf8(output.stderr).unwrap();
+    assert!(output.status.code() == Some(3) && text.contains("a.s:2:1: `.rept` needs llvm-mc"), "{text}");
+}

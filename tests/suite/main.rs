@@ -1,5 +1,6 @@
 //! The tests that need only Rust.
 
+mod aco;
 mod atomics;
 mod cli;
 mod codec_cli;

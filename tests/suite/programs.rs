@@ -163,3 +163,15 @@ fn counterexamples_of_format_version_1_give_their_verdicts() {
         }
     }
 }
+
+#[test]
+fn a_vgpr_can_start_as_the_lanes_number() {
+    let text =
+        r#"(mcpu: "gfx900", code: Asm("v_lshlrev_b32 v1, 1, v0"), set: {"v0": "lane"}, expect: {"v1": "add(v0, v0)"})"#;
+    let program = gcn_emu::Program::from_source(&gcn_emu::Source::new("p.ron", text), &Default::default()).unwrap();
+    let outcome = program.run().unwrap();
+    outcome.assert_pass();
+    assert!((0..64).all(|lane| outcome.get(&format!("v1@{lane}")).unwrap().unsigned() == Some(2 * lane)));
+    gcn_emu::Fuzz::new(program.clone().set("v2", "lane").unwrap()).cases(1000).assert_pass();
+    assert!(program.set("s0", "lane").unwrap_err().message().contains("the same in all lanes"));
+}

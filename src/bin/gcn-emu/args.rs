@@ -88,7 +88,7 @@ pub struct Reading {
 pub struct Subject {
     #[command(flatten)]
     pub reading: Reading,
-    /// A starting value; with IR, a place may be an argument's name
+    /// A starting value, or `lane` for each lane's number; with IR, a place may be an argument's name
     #[arg(long, value_name = "PLACE=VALUE", value_parser = assignment)]
     pub set: Vec<(String, String)>,
     /// A final value

@@ -1,5 +1,6 @@
 //! Lays a listing out, then fills in the symbols that it names.
 
+use super::aco::Shader;
 use super::directives::{Block, data_bytes, split};
 use super::dump;
 use super::header::ListingHeader;
@@ -57,6 +58,7 @@ pub(super) struct Assembler<'a> {
     dump_base: Option<u64>,
     /// The size that llvm-objdump gave the next instruction, or zero.
     dumped_size: u8,
+    pub shader: Shader<'a>,
     /// The inline assembly that is being read.
     asm: Option<AsmBlock>,
 }
@@ -82,14 +84,17 @@ pub(super) fn assemble<'a>(
         last_word: None,
         dump_base: None,
         dumped_size: 0,
+        shader: Shader::default(),
         asm: None,
     };
     for (number, &statement) in statements.iter().enumerate() {
         assembler.symbols.context.statement = number;
         assembler.statement(source, statement).map_err(|error| match statement {
-            Statement::Label(text) | Statement::Code(text) | Statement::DumpedSymbol(text) => {
-                source.locate(error, text)
-            }
+            Statement::Label(text)
+            | Statement::Code(text)
+            | Statement::DumpedSymbol(text)
+            | Statement::Repeat(text)
+            | Statement::Constants(text) => source.locate(error, text),
             _ => error,
         })?;
     }
@@ -102,12 +107,20 @@ impl<'a> Assembler<'a> {
             asm.text.extend([text, "\n"]);
         }
         let next = self.assembly.instructions.len();
+        let words = self.shader.words.take();
         match statement {
             _ if self.section == Section::Ended => {}
             Statement::Code(code) if self.block.is_some() => self.in_block(code)?,
             _ if self.block.is_some() => {}
             Statement::Code(code) if code.starts_with('.') || split(code).1.starts_with('=') => self.directive(code)?,
-            Statement::Code(code) => self.instruction(source, code)?,
+            Statement::Code(code) if let Some(words) = words => self.encoded_instruction(source, code, words)?,
+            Statement::Code(code) => {
+                let size = std::mem::take(&mut self.dumped_size);
+                self.instruction(source, code, size)?
+            }
+            Statement::Words(words) => self.shader.words = Some(words),
+            Statement::Repeat(count) => self.repeat(source, count)?,
+            Statement::Constants(line) => self.constants(line)?,
             Statement::Label(name) => self.label(name)?,
             Statement::Entry | Statement::AsmComment(_) => {}
             Statement::Exit => self.end_function()?,
@@ -135,7 +148,8 @@ impl<'a> Assembler<'a> {
         Ok(())
     }
 
-    fn instruction(&mut self, source: &Source, code: &'a str) -> Result<()> {
+    /// `size` is what a disassembler says that it takes, or zero.
+    pub fn instruction(&mut self, source: &Source, code: &'a str, size: u8) -> Result<()> {
         if self.section != Section::Text {
             return Err(Error::input("an instruction stands outside the text section"));
         }
@@ -145,14 +159,17 @@ impl<'a> Assembler<'a> {
         if parsed.unresolved.is_some() {
             self.defer(Pending::Instruction(self.assembly.instructions.len()), code);
         }
-        // llvm-objdump knows the sizes that we can only guess.
-        let dumped = std::mem::take(&mut self.dumped_size);
-        let instruction = match parsed.instruction {
-            Instruction::Unmodelled { .. } if dumped > 0 => Instruction::Unmodelled { size: dumped },
+        self.place(parsed.instruction, size, source.span_of(code))
+    }
+
+    pub fn place(&mut self, instruction: Instruction, size: u8, span: std::ops::Range<usize>) -> Result<()> {
+        // A disassembler knows the sizes that we can only guess.
+        let instruction = match instruction {
+            Instruction::Unmodelled { .. } if size > 0 => Instruction::Unmodelled { size },
             instruction => instruction,
         };
-        self.assembly.push(instruction, self.offset, source.span_of(code))?;
-        self.offset += instruction.size(self.assembly.target).max(dumped.into());
+        self.assembly.push(instruction, self.offset, span)?;
+        self.offset += instruction.size(self.assembly.target).max(size.into());
         Ok(())
     }
 
@@ -267,6 +284,7 @@ impl<'a> Assembler<'a> {
         if self.header.is_dump && !self.assembly.instructions.is_empty() {
             dump::block_missing_addresses(&mut self.assembly);
         }
+        self.place_constants();
         self.link(links);
         self.name_aliases();
         self.place_data();

@@ -1,6 +1,7 @@
 //! The assembler directives that llc and people write.
 
 use super::assembler::{Assembler, Pending, Section};
+use super::macros::needs_expansion;
 use super::symbols::{Assigned, Position};
 use crate::error::{Error, Result, suggestion};
 use crate::isa;
@@ -14,8 +15,7 @@ const IGNORED: &str = ".globl .global .extern .local .weak .weakref .hidden .pro
     .loc_label .ident .cfi_* .cg_profile .addrsig .addrsig_sym .no_dead_strip .amdgcn_target .amd_amdgpu_isa \
     .amdhsa_code_object_version .hsa_code_object_* .amdgpu_hsa_kernel .amdgpu_lds .amd_amdgpu_pal_metadata";
 
-const NOT_MODELLED: &str =
-    ".macro .rept .irp .irpc .if* .include .incbin .org .pushsection .previous .subsection .reloc";
+const NOT_MODELLED: &str = ".include .incbin .org .pushsection .previous .subsection .reloc";
 
 /// Directives that put other things than integers in a section.
 const CONTENTS: &str = ".p2align .balign .align .zero .space .skip .fill .ascii .asciz .string .float .double .comm";
@@ -40,6 +40,12 @@ fn is_among(names: &str, name: &str) -> bool {
 pub(super) struct Block<'a> {
     pub opening: &'a str,
     kernel: Option<(&'a str, Descriptor)>,
+}
+
+/// Whether the directive `name`, in lower case, starts a [`Block`].
+pub(super) fn opens_block(name: &str) -> bool {
+    let is_metadata = matches!(name, ".amdgpu_metadata" | ".amdgpu_pal_metadata" | ".amd_amdgpu_hsa_metadata");
+    is_metadata || matches!(name, ".amdhsa_kernel" | ".amd_kernel_code_t")
 }
 
 /// The first word of a statement, and the rest.
@@ -121,7 +127,7 @@ impl<'a> Assembler<'a> {
             ".end" => self.enter(Section::Ended)?,
             ".amdhsa_kernel" => self.block = block(Some(symbol)),
             ".amd_kernel_code_t" => self.block = block(Some(self.function)),
-            ".amdgpu_metadata" | ".amdgpu_pal_metadata" | ".amd_amdgpu_hsa_metadata" => self.block = block(None),
+            name if opens_block(name) => self.block = block(None),
             ".size" if self.section == Section::Text && symbol == self.function => self.end_function()?,
             ".comm" | ".lcomm" => {
                 let size = self.number(code, more.split(',').next(), 0)?;
@@ -131,8 +137,8 @@ impl<'a> Assembler<'a> {
                 self.emit(&[0], size)?;
                 self.section = section;
             }
-            name if is_among(NOT_MODELLED, name) => {
-                return Err(Error::unsupported(format!("`{name}` is not modelled; expand it with llvm-mc first")));
+            name if is_among(NOT_MODELLED, name) || needs_expansion(name) => {
+                return Err(Error::unsupported(format!("`{name}` is not modelled here; expand it with llvm-mc first")));
             }
             // With no operating system, llc lists a kernel's registers as pairs of an address and a value.
             ".long" if self.section == Section::Other => {

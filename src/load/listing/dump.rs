@@ -3,7 +3,7 @@
 use super::statements::Statement;
 use crate::load::assembly::Assembly;
 
-fn hex(digits: &str, length: usize) -> Option<u64> {
+pub(super) fn hex(digits: &str, length: usize) -> Option<u64> {
     u64::from_str_radix(digits, 16).ok().filter(|_| digits.len() == length)
 }
 

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::directives::{split, symbol};
+use super::macros::needs_expansion;
 use super::statements::{Statement, starts_with_instruction};
 use crate::error::Result;
 use crate::load::assembly::llvm_release;
@@ -31,6 +32,10 @@ pub(super) struct ListingHeader<'a> {
     pub is_dump: bool,
     /// In llvm-objdump's output, the names that branches go to.
     pub branch_targets: FxHashSet<&'a str>,
+    /// The first directive that is for llvm-mc to expand.
+    pub first_macro: Option<&'a str>,
+    /// Whether it has comments of llc's that mean something, which expansion would drop.
+    pub has_telling_comments: bool,
     /// Whether its target id has XNACK on, or leaves it open.
     xnack: Xnack,
     tg_split: bool,
@@ -55,6 +60,7 @@ impl<'a> ListingHeader<'a> {
                 Statement::Label("amdhsa.target") => has_target = true,
                 Statement::Label(name) if !name.starts_with('.') && !name.contains('$') => candidate = Some(name),
                 Statement::Entry => header.functions.extend(candidate.take()),
+                Statement::Exit | Statement::AsmStart => header.has_telling_comments = true,
                 Statement::DumpedAddress(..) | Statement::DumpedSymbol(_) => header.is_dump = true,
                 Statement::Code(code) if code.starts_with(['.', 'w', 'W']) => header.directive(source, code),
                 Statement::Code(code) => {
@@ -85,6 +91,8 @@ impl<'a> ListingHeader<'a> {
         };
         if is(".amdgcn_target") || is(".amd_amdgpu_isa") {
             self.target_id(source, rest.trim_matches('"'));
+        } else if needs_expansion(name) {
+            self.first_macro.get_or_insert(name);
         } else if is(".ident") {
             // Linked modules each bring theirs, and no older LLVM could have compiled them.
             self.llvm_release = self.llvm_release.max(llvm_release(rest));

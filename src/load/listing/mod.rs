@@ -1,10 +1,12 @@
-//! Assembly text, as llc, llvm-mc, llvm-objdump, LLVM's tests and people write it.
+//! Assembly text, as llc, llvm-mc, llvm-objdump, ACO, LLVM's tests and people write it.
 
+mod aco;
 mod assembler;
 mod check_lines;
 mod directives;
 mod dump;
 mod header;
+mod macros;
 mod statements;
 mod symbols;
 
@@ -69,13 +71,23 @@ fn assemble_statements(
     let named = header.target.take();
     let named = if options.mcpu.is_some() { named.and_then(Result::ok) } else { named.transpose()? };
     options.read_for(named, header.wave_sizes, |target| {
-        let origin = Origin::Text(parts.iter().map(|part| source.span_of(part)).collect());
-        let assembly = Assembly {
-            triple: header.triple.clone(),
-            llvm_release: header.llvm_release,
-            ..Assembly::new(source.clone(), origin, target)
+        let lay_out = |source: &Source, parts: &[&str], own: &ListingHeader, statements: &[Statement]| {
+            let origin = Origin::Text(parts.iter().map(|part| source.span_of(part)).collect());
+            let assembly = Assembly {
+                triple: header.triple.clone(),
+                llvm_release: header.llvm_release,
+                ..Assembly::new(source.clone(), origin, target)
+            };
+            assembler::assemble(assembly, source, own, statements, &[])
         };
-        let assembly = assembler::assemble(assembly, source, &header, statements, &[])?;
+        let assembly = match (header.first_macro, parts) {
+            (Some(directive), [whole]) if !header.has_telling_comments => {
+                let expanded = &macros::expand(source, (whole, statements), (&header, directive), target)?;
+                let statements = self::statements(expanded, &[expanded.text()])?;
+                lay_out(expanded, &[expanded.text()], &ListingHeader::of(expanded, &statements), &statements)?
+            }
+            _ => lay_out(source, parts, &header, statements)?,
+        };
         match assembly.instructions.iter().position(|instruction| *instruction != FUNCTION_END) {
             None if assembly.instructions.is_empty() || !may_be_empty() => Err(empty()),
             _ => Ok(assembly),

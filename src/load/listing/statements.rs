@@ -1,6 +1,6 @@
 //! Cuts text into labels and code, without comments and what tools print around them.
 
-use super::dump;
+use super::{aco, dump};
 use crate::error::{Error, Result};
 use crate::load::source::Source;
 
@@ -25,6 +25,12 @@ pub(super) enum Statement<'a> {
     DumpedSymbol(&'a str),
     /// In llvm-objdump's output: the address of what follows, and its size if it is an instruction.
     DumpedAddress(u64, u8),
+    /// In ACO's output: the words of the instruction that follows.
+    Words(&'a str),
+    /// In ACO's output: how many more times the last instruction comes.
+    Repeat(&'a str),
+    /// In ACO's output: a line of the constant data.
+    Constants(&'a str),
 }
 
 /// Whether `text` starts as only instructions do.
@@ -55,6 +61,11 @@ fn numbered_lines(text: &str) -> Option<Vec<&str>> {
     };
     let lines = text.lines().map(str::trim_ascii).filter(|line| !line.is_empty() && !is_fence(line));
     lines.skip_while(is_title).map(after_line_number).collect::<Option<Vec<_>>>().filter(|lines| !lines.is_empty())
+}
+
+/// The lines of `text`, without what a paste from a page or an editor adds.
+pub(super) fn lines_of(text: &str) -> Vec<&str> {
+    numbered_lines(text).unwrap_or_else(|| text.lines().filter(|line| !is_fence(line.trim_ascii())).collect())
 }
 
 /// Whether `line` is what Markdown puts around code, or grep between its matches.
@@ -121,6 +132,7 @@ impl<'a> Scanner<'a> {
             }
             let (code, comment) = rest.split_at(comment_start(rest));
             self.found.extend(dump::address(comment).filter(|_| !code.is_empty()));
+            self.found.extend(aco::words(comment).filter(|_| !code.is_empty() && !self.in_asm));
             self.code(code.trim_ascii_end());
             match comment.strip_prefix("/*") {
                 Some(inside) => (rest, self.open_comment) = (inside, Some(&comment[..2])),
@@ -130,7 +142,7 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    /// Takes a line that only llvm-objdump prints, or that says nothing.
+    /// Takes a line that only llvm-objdump or ACO prints, or that says nothing.
     fn dump_line(&mut self, line: &'a str) -> bool {
         if line.ends_with("file format elf64-amdgpu") {
             self.dumping_code = Some(false);
@@ -142,6 +154,8 @@ impl<'a> Scanner<'a> {
             return !line.starts_with(".amdhsa_") && line != ".end_amdhsa_kernel";
         } else if let Some((address, name)) = dump::symbol(line) {
             self.found.extend(address.into_iter().chain([Statement::DumpedSymbol(name)]));
+        } else if let Some(statement) = aco::line(line) {
+            self.found.push(statement);
         } else {
             return line == "..." || is_fence(line) || dump::is_relocation(line);
         }

@@ -1,16 +1,17 @@
-//! Running one of LLVM's tools within limits, and telling a crash from a refusal. No shell is involved.
+//! Finding and running one of LLVM's tools within limits, and telling a crash from a refusal.
+//! No shell is involved.
 
 use std::fmt;
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use crate::load::Source;
-
+/// The most that a tool may write, which is the most that any input may hold.
+pub(crate) const MAX_BYTES: u64 = 64 << 20;
 /// How often the limits are looked at.
 const POLL: Duration = Duration::from_millis(20);
 /// How long a tool that is stopped may take to say what it was doing.
@@ -93,6 +94,27 @@ impl fmt::Display for Failure {
     }
 }
 
+/// The number in a name such as `llc-22`, or 0 for the plain name of `tool`.
+fn version_in_name(name: &str, tool: &str) -> Option<u32> {
+    match name.strip_suffix(std::env::consts::EXE_SUFFIX)?.strip_prefix(tool)? {
+        "" => Some(0),
+        suffix => suffix.trim_start_matches('-').parse().ok(),
+    }
+}
+
+/// Each `tool` on PATH, folder by folder. Within a folder the highest versioned name, such as `llc-22`, is first.
+pub(crate) fn installed(tool: &str) -> Vec<PathBuf> {
+    let newest_first = |folder: PathBuf| {
+        let entries = folder.read_dir().into_iter().flatten().flatten();
+        let mut found: Vec<_> = entries
+            .filter_map(|entry| Some((version_in_name(entry.file_name().to_str()?, tool)?, entry.path())))
+            .collect();
+        found.sort();
+        found.into_iter().rev().map(|(_, path)| path).filter(|path| path.is_file())
+    };
+    std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).flat_map(newest_first).collect()
+}
+
 /// Ends the child and, where it leads a group as a wrapper script does, all that it started.
 fn stop(child: &mut Child, cause: Cause) {
     #[cfg(unix)]
@@ -116,7 +138,7 @@ fn stop(child: &mut Child, cause: Cause) {
 /// The child's output and exit status, unless it must be stopped first.
 fn watch(child: &mut Child, messages: &File, limits: Limits) -> io::Result<Result<(Vec<u8>, ExitStatus), Cause>> {
     let (start, (sender, receiver)) = (Instant::now(), mpsc::channel());
-    let mut stdout = child.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?.take(Source::MAX_BYTES + 1);
+    let mut stdout = child.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?.take(MAX_BYTES + 1);
     std::thread::Builder::new().spawn(move || {
         let mut bytes = Vec::new();
         _ = sender.send(stdout.read_to_end(&mut bytes).map(|_| bytes));
@@ -132,7 +154,7 @@ fn watch(child: &mut Child, messages: &File, limits: Limits) -> io::Result<Resul
         let written = messages.metadata()?.len().max(output.as_ref().map_or(0, |bytes| bytes.len() as u64));
         if limits.is_interrupted() {
             return Ok(Err(Cause::Interrupt));
-        } else if written > Source::MAX_BYTES {
+        } else if written > MAX_BYTES {
             return Ok(Err(Cause::Flood));
         } else if let Some(bytes) = &mut output
             && let Some(status) = child.try_wait()?
@@ -190,7 +212,7 @@ pub(crate) fn run(
         }
         Ok((_, status)) => (Cause::Refusal, format!("failed ({status}):")),
         Err(Cause::Hang) => (Cause::Hang, format!("did not end within {:?}", limits.time)),
-        Err(Cause::Flood) => (Cause::Flood, format!("wrote more than the limit of {} MiB", Source::MAX_BYTES >> 20)),
+        Err(Cause::Flood) => (Cause::Flood, format!("wrote more than the limit of {} MiB", MAX_BYTES >> 20)),
         Err(cause) => (cause, "was interrupted".to_owned()),
     };
     Err(failure(cause, ending, messages))
