@@ -45,6 +45,16 @@ fn a_shader_runs_with_its_constants_after_each_padding() {
 }
 
 #[test]
+fn a_drivers_dump_gives_its_one_shader() {
+    let dump = format!(
+        "shader: MESA_SHADER_COMPUTE\nBB0\n\nCompute Shader\ndisasm:\n{}{CONSTANTS}\nCompute Shader:\n*** SHADER STATS ***\n",
+        shader(76)
+    );
+    assert_eq!(run(&dump).get("v0@1").unwrap().unsigned(), Some(0xffff_fff1));
+    assert!(Program::from_asm(&dump.repeat(2), "gfx900").unwrap_err().message().contains("second shader"));
+}
+
+#[test]
 fn the_text_counts_and_not_the_words() {
     let outcome = run(&(shader(76).replace("s_lshl_b32 s1, s1, 1", "s_lshr_b32 s1, s1, 8") + CONSTANTS));
     assert_eq!(outcome.get("v0@1").unwrap().unsigned(), Some(0x20));

@@ -6,7 +6,7 @@
 
 use super::assembler::Assembler;
 use super::dump::hex;
-use super::statements::Statement;
+use super::statements::{Statement, starts_with_instruction};
 use crate::error::{Error, Result};
 use crate::isa::{self, Instruction, Operand};
 use crate::load::assembly::check_count;
@@ -24,6 +24,26 @@ pub(super) struct Shader<'a> {
     /// The last instruction that had words, with them and with the index after it.
     last: Option<(&'a str, &'a str, usize)>,
     constants: Vec<u8>,
+}
+
+/// The disassembly in what `RADV_DEBUG=shaders` prints among its IR, if `text` is that.
+pub(super) fn in_driver_dump<'a>(source: &Source, text: &'a str) -> Result<Option<&'a str>> {
+    const TITLE: &str = "disasm:";
+    let mut shaders = text.match_indices(TITLE).filter_map(|(at, title)| {
+        let rest = text[at + TITLE.len()..].trim_ascii_start();
+        rest.starts_with("BB0:").then_some((title, rest))
+    });
+    let Some((_, rest)) = shaders.next() else { return Ok(None) };
+    if let Some((title, _)) = shaders.next() {
+        return Err(source.locate(Error::input("this is a second shader; give one at a time"), title));
+    }
+    // The next shader's IR, or statistics, may follow.
+    let is_own = |line: &&str| {
+        line.starts_with(char::is_whitespace)
+            || ["BB", "/*", "["].iter().any(|start| line.starts_with(start))
+            || starts_with_instruction(line)
+    };
+    Ok(Some(&rest[..rest.split_inclusive('\n').take_while(is_own).map(str::len).sum()]))
 }
 
 fn words_in(text: &str) -> Option<Vec<u32>> {

@@ -24,6 +24,7 @@ use crate::micro::FUNCTION_END;
 
 /// Assembles `text`, a slice of the source's text: its instructions, or else its CHECK lines.
 pub(crate) fn read(source: &Source, text: &str, options: &LoadOptions) -> Result<Assembly> {
+    let text = aco::in_driver_dump(source, text)?.unwrap_or(text);
     let own = if options.check_prefixes.is_empty() { statements(source, &[text])? } else { Vec::new() };
     let has_code =
         own.iter().any(|statement| matches!(statement, Statement::Code(code) if starts_with_instruction(code)));
