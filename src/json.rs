@@ -12,18 +12,8 @@ fn hex(value: judge::Value) -> String {
     format!("{value:#}")
 }
 
-/// Each place with its value; a VGPR whose lanes differ has an entry for each lane.
 fn readings(readings: &[Reading]) -> Map<String, Value> {
-    let mut map = Map::new();
-    for reading in readings {
-        match reading.value() {
-            Ok(value) => _ = map.insert(reading.place.to_string(), hex(value).into()),
-            Err(_) => map.extend(
-                reading.lanes.iter().map(|(lane, value)| (format!("{}@{lane}", reading.place), hex(*value).into())),
-            ),
-        }
-    }
-    map
+    named(&readings.iter().flat_map(Reading::entries).collect::<Vec<_>>())
 }
 
 fn site(site: &Site) -> Value {
@@ -146,13 +136,13 @@ impl GridOutcome {
     }
 }
 
-fn inputs(inputs: &[(String, judge::Value)]) -> Map<String, Value> {
-    inputs.iter().map(|(name, value)| (name.clone(), hex(*value).into())).collect()
+fn named(values: &[(String, judge::Value)]) -> Map<String, Value> {
+    values.iter().map(|(name, value)| (name.clone(), hex(*value).into())).collect()
 }
 
 fn counterexample(example: &Counterexample) -> Value {
     json!({
-        "inputs": inputs(&example.inputs),
+        "inputs": named(&example.inputs),
         "findings": example.findings.iter().map(finding).collect::<Vec<_>>(),
         "depends_on_approximation": example.depends_on_approximation,
     })
@@ -177,7 +167,7 @@ fn search(report: Option<&Report>, reason: Option<&str>) -> Value {
         }),
         "only_sampled": report.map(|report| &report.only_sampled),
         "omissions": report.map(|report| &report.omissions),
-        "worst_error": report.and_then(|report| report.worst_error.as_ref()).map(|worst| json!({ "ulps": worst.ulps, "inputs": inputs(&worst.inputs) })),
+        "worst_error": report.and_then(|report| report.worst_error.as_ref()).map(|worst| json!({ "ulps": worst.ulps, "inputs": named(&worst.inputs) })),
         "seed": report.map(|report| report.seed),
     })
 }

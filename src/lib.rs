@@ -42,7 +42,7 @@ pub mod timing;
 
 pub use convention::Ir;
 pub use error::{Error, ErrorKind, Location, Result};
-pub use fuzz::{Counterexample, Coverage, Fuzz, Progress, Report, WorstError};
+pub use fuzz::{Cases, Counterexample, Coverage, Fuzz, Progress, Report, WorstError};
 pub use grid::{Arg, Grid, GridOutcome, Number};
 pub use hunt::{Bug, BugKind, Event, Hunt, HuntReport, Reduced, command_line};
 pub use judge::{Finding, FindingKind, Outcome, Program, Reading, Session, Step, Value, Verdict};

@@ -134,7 +134,7 @@ impl Campaign<'_> {
     }
 
     fn is_interrupted(&self) -> bool {
-        self.fuzz.interrupt.is_some_and(|flag| flag.load(Relaxed))
+        self.fuzz.interrupt.is_some_and(|flag| flag.load(Relaxed)) || self.fuzz.program.is_interrupted()
     }
 
     fn is_out_of_time(&self) -> bool {

@@ -149,7 +149,7 @@ impl<'h> BatchChecker<'h> {
         }
         let (limit, _) = scene.program.step_limit(harness.spec.duties.as_ref().map(|_| prediction.steps));
         let frame = self.frames[plan_number].get_or_insert_with(|| Frame::new(plan));
-        let finished = batch::run(start.clone(), frame, limit);
+        let finished = batch::run(start.clone(), frame, limit, &|| harness.program.is_interrupted());
         let ended = finished.ended.as_ref().map_or(Value::ZERO, |state| state.active.clone());
         let mut end = finished.ended.unwrap_or_else(|| start.clone());
         let statuses = comparator.compare((&layout, told(stage, &layout)), [&mut start, &mut end], memory, None);

@@ -13,6 +13,7 @@ mod buffers;
 mod campaign;
 mod cases;
 mod checker;
+mod closure;
 mod counterexample;
 mod floats;
 mod generate;
@@ -33,14 +34,14 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
+pub use closure::Cases;
 pub use counterexample::Counterexample;
 pub use report::{Coverage, Progress, Report};
 pub use worst::WorstError;
 
-use crate::error::{Error, Result};
-use crate::judge::{Binding, Oracle, Program, Spec};
+use crate::error::Result;
+use crate::judge::Program;
 use crate::simd::SimdLevel;
-use crate::term::{Prediction, Word};
 
 /// Which inputs are tried.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -99,45 +100,23 @@ impl Fuzz {
     /// place of the program's expectations. Inputs are zero-extended, the result is cut to
     /// the width of its place, and `None` skips the case.
     pub fn against<const N: usize>(
-        mut self,
+        self,
         inputs: [&str; N],
         result: &str,
         reference: impl Fn([u128; N]) -> Option<u128> + Send + Sync + 'static,
     ) -> Result<Self> {
-        let bind = |text: &str| match Binding::whole(self.program.place(text)?, self.program.target()) {
-            binding if binding.bits > 128 => {
-                Err(Error::input(format!("`{text}` is wider than the 128 bits that a closure takes")))
-            }
-            binding => Ok(binding),
-        };
-        let (arguments, result) = (inputs.into_iter().map(bind).collect::<Result<Vec<_>>>()?, bind(result)?);
-        let widths: [u32; N] = std::array::from_fn(|index| arguments[index].bits);
-        let words = result.bits.div_ceil(32) as usize;
-        let evaluate = move |columns: &[&[u32]], elements: usize, outcome: &mut Prediction| {
-            outcome.work = 2 * elements as u64;
-            outcome.skipped.resized(elements);
-            outcome.results.resize_with(words, Word::default);
-            for word in &mut outcome.results {
-                word.value.resized(elements);
-                word.defined.resized(elements).fill(u32::MAX);
-            }
-            for element in 0..elements {
-                let mut columns = columns.iter();
-                let value = reference(widths.map(|bits| {
-                    let words = columns.by_ref().take(bits.div_ceil(32) as usize).enumerate();
-                    words.fold(0, |value, (word, column)| value | u128::from(column[element]) << (32 * word))
-                }));
-                outcome.skipped[element] = value.is_none().into();
-                for (word, column) in outcome.results.iter_mut().enumerate() {
-                    column.value[element] = (value.unwrap_or(0) >> (32 * word)) as u32;
+        self.against_batches(&inputs, result, move |cases| {
+            for case in 0..cases.count() {
+                if let Some(value) = reference(std::array::from_fn(|input| cases.input(input, case))) {
+                    cases.answer(case, value);
                 }
             }
-        };
-        let results = vec![(result, ruint::Uint::MAX)];
-        self.program.spec =
-            Some(Arc::new(Spec { arguments, results, ..Spec::new(Oracle::Closure(Box::new(evaluate))) }));
-        self.program.expectations.clear();
-        Ok(self)
+        })
+    }
+
+    /// Changes the program, as with [`Program::max_steps`].
+    pub fn with_program(self, change: impl FnOnce(Program) -> Result<Program>) -> Result<Self> {
+        Ok(Self { program: change(self.program)?, ..self })
     }
 
     /// Narrows an input to a type such as `i24` or `u16`, which is extended to fill it.

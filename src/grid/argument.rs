@@ -35,6 +35,11 @@ impl Arg {
         Self(Given::Bytes(Arc::new(Contents::of(bytemuck::cast_slice(elements))), None))
     }
 
+    /// A buffer of this many bytes, which `fill` writes in place.
+    pub fn filled(bytes: usize, fill: impl FnOnce(&mut [u8])) -> Self {
+        Self(Given::Bytes(Arc::new(Contents::filled(bytes, fill)), None))
+    }
+
     /// A buffer of this many zero bytes.
     pub fn zeros(bytes: usize) -> Self {
         Self(Given::Bytes(Arc::new(Contents::zeros(bytes)), None))

@@ -70,7 +70,7 @@ impl<'p> Batches<'p> {
             let mut start = template.clone();
             self.place(&mut start, groups);
             let started = start.active.clone();
-            let ended = batch::run(start, &mut frame, self.max_steps).ended;
+            let ended = batch::run(start, &mut frame, self.max_steps, &|| self.program.is_interrupted()).ended;
             ended.is_some_and(|end| {
                 (0..size.waves).all(|wave| size.word(&end.active, wave, 0) == size.word(&started, wave, 0))
             })

@@ -90,6 +90,11 @@ impl GridOutcome {
         buffer.ok_or_else(|| Error::input(format!("the grid did not end, so it has no results\n{self}")))
     }
 
+    /// How many bytes the buffer of argument `number` has.
+    pub fn buffer_size(&self, number: usize) -> Result<usize> {
+        Ok(self.result(number)?.size() as usize)
+    }
+
     /// Like [`Self::buffer`], into a slice of the same size.
     pub fn copy_buffer<T: bytemuck::Pod>(&self, number: usize, out: &mut [T]) -> Result<()> {
         let (buffer, room) = (self.result(number)?, size_of_val(out));

@@ -22,6 +22,9 @@ use crate::timing::{Claims, End, Timing, TimingObserver};
 const STEPS_PER_TERM: u64 = 1000;
 const SPARE_STEPS: u64 = 1_000_000;
 
+/// How many instructions run between two looks for an interrupt.
+const STEPS_BETWEEN_LOOKS: u64 = 1 << 16;
+
 /// A run that is under way.
 pub(super) struct Running<'p> {
     program: &'p Program,
@@ -94,12 +97,18 @@ impl<'p> Running<'p> {
     }
 
     pub fn advance(&mut self, steps: u64) {
-        let (code, steps) = (&self.program.image.code, steps.min(self.limit.saturating_sub(self.group.executed())));
-        if self.stop.is_none() {
+        let (code, mut left) = (&self.program.image.code, steps.min(self.limit.saturating_sub(self.group.executed())));
+        while self.stop.is_none() {
+            let steps = if self.program.interrupt.is_some() { left.min(STEPS_BETWEEN_LOOKS) } else { left };
             self.stop = match &mut self.observers[..] {
+                _ if self.program.is_interrupted() => Some(Stop::Unsupported("interrupted".into())),
                 [(scalars, None)] => self.group.run(code, steps, std::slice::from_mut(scalars)),
                 all => self.group.run(code, steps, all),
             };
+            left -= steps;
+            if left == 0 {
+                break;
+            }
         }
     }
 

@@ -18,6 +18,7 @@ mod findings;
 mod layout;
 mod names;
 mod outcome;
+mod series;
 mod session;
 mod spec;
 mod start;
@@ -84,6 +85,7 @@ pub struct Program {
     /// Nothing if timing is off.
     pub(crate) model: Option<LazyModel>,
     pub(crate) timeline: usize,
+    pub(crate) interrupt: Option<Arc<dyn Fn() -> bool + Send + Sync>>,
 }
 
 /// A program's cycle model. The default one is built when first needed, once for all who share the code.
@@ -125,6 +127,7 @@ impl Program {
             max_steps: None,
             model: Some(LazyModel::Default),
             timeline: 0,
+            interrupt: None,
         };
         program.enter(entry, function);
         program
@@ -260,6 +263,16 @@ impl Program {
     /// and any other number a random fill.
     pub fn junk(self, seed: u32) -> Self {
         Self { junk: Junk(seed), ..self }
+    }
+
+    /// Stops a run, a search or a grid of this program early, as unsupported, once `is_wanted` says so. It is asked
+    /// often and from any thread, and must go on saying so.
+    pub fn interrupted_when(self, is_wanted: impl Fn() -> bool + Send + Sync + 'static) -> Self {
+        Self { interrupt: Some(Arc::new(is_wanted)), ..self }
+    }
+
+    pub(crate) fn is_interrupted(&self) -> bool {
+        self.interrupt.as_ref().is_some_and(|is_wanted| is_wanted())
     }
 
     /// Runs to the end and judges the result. Wrong code is no error, but a finding of the outcome.

@@ -113,6 +113,14 @@ impl Reading {
         Self { place, lanes: lanes_of(lanes).map(|lane| (lane, value(lane))).collect() }
     }
 
+    /// The place with its value or, if the lanes differ, each lane with its own, as `v0@3`.
+    pub fn entries(&self) -> Vec<(String, Value)> {
+        match self.value() {
+            Ok(value) => vec![(self.place.to_string(), value)],
+            Err(_) => self.lanes.iter().map(|(lane, value)| (format!("{}@{lane}", self.place), *value)).collect(),
+        }
+    }
+
     /// The value, unless the lanes differ.
     pub fn value(&self) -> Result<Value> {
         match &self.lanes[..] {

@@ -94,6 +94,16 @@ impl Value {
         (self.is_defined() && extend(extended, 128, true) == extended).then(|| extended.wrapping_to::<u128>() as i128)
     }
 
+    /// Its bits, lowest word first. Those that are undefined are 0.
+    pub fn words(self) -> [u64; 4] {
+        self.number.into_limbs()
+    }
+
+    /// Like [`Self::words`], with a 1 for each bit that is defined.
+    pub fn defined_words(self) -> [u64; 4] {
+        self.defined.into_limbs()
+    }
+
     /// Reads a number for a place of `bits` bits: decimal, `0x` or `0b`, perhaps negative, with
     /// `?` for digits that do not matter; or, for 16, 32 or 64 bits, a float.
     pub(crate) fn parse(text: &str, bits: u32) -> Result<Self> {

@@ -32,6 +32,12 @@ impl Contents {
         Self { words: bytemuck::pod_collect_to_vec(bytes), len: bytes.len() }
     }
 
+    pub fn filled(len: usize, fill: impl FnOnce(&mut [u8])) -> Self {
+        let mut words = vec![0u64; len.div_ceil(8)];
+        fill(&mut bytemuck::cast_slice_mut(&mut words)[..len]);
+        Self { words, len }
+    }
+
     /// All that `reader` has, which is likely to be `expected` bytes. It stops once that is too much.
     pub fn read(reader: impl Read, expected: u64) -> io::Result<Self> {
         let mut reader = reader.take(Self::MAX_BYTES + 1);
@@ -198,8 +204,6 @@ impl Buffer {
         if self.initial.bytes().is_some() && self.pages.iter().all(|page| page.get().is_none()) {
             return self.initial.clone();
         }
-        let mut words = vec![0u64; self.initial.len.div_ceil(8)];
-        self.copy_to(&mut bytemuck::cast_slice_mut(&mut words)[..self.initial.len]);
-        Arc::new(Contents { words, len: self.initial.len })
+        Arc::new(Contents::filled(self.initial.len, |bytes| self.copy_to(bytes)))
     }
 }

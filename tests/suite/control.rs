@@ -132,3 +132,17 @@ fn hints_change_nothing_and_the_rest_of_a_gpu_is_unsupported() {
     );
     check("gfx1100 gfx1200", &["s_sendmsg sendmsg(MSG_DEALLOC_VGPRS); s_mov_b32 s0, 1 | | s0=1"]);
 }
+
+#[test]
+fn an_interrupt_ends_a_run_and_a_search_with_no_pass() {
+    use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+    let endless = || {
+        let looks = AtomicU32::new(0);
+        let program = gcn_emu::Program::from_asm("again: s_branch again", "gfx900").unwrap().max_steps(u64::MAX);
+        program.expect("s0", "s0").unwrap().interrupted_when(move || looks.fetch_add(1, Relaxed) > 3)
+    };
+    let outcome = endless().run().unwrap();
+    assert!(outcome.verdict() == gcn_emu::Verdict::Unsupported && outcome.instructions() > 0, "{outcome}");
+    let report = gcn_emu::Fuzz::new(endless()).jobs(1).run().unwrap();
+    assert!(report.verdict == gcn_emu::Verdict::Unsupported && report.interrupted, "{report}");
+}

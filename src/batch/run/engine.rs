@@ -21,14 +21,22 @@ pub(crate) struct Finished<'p> {
     pub dispatched: u64,
 }
 
-/// Runs every wave of `start`. Waves still going after `max_steps` dispatched instructions are abandoned.
-pub(crate) fn run<'p>(mut start: State<'p>, frame: &mut Frame, max_steps: u64) -> Finished<'p> {
+/// Runs every wave of `start`. Waves still going after `max_steps` dispatched instructions, or once
+/// it is interrupted, are abandoned.
+pub(crate) fn run<'p>(
+    mut start: State<'p>,
+    frame: &mut Frame,
+    max_steps: u64,
+    is_interrupted: &dyn Fn() -> bool,
+) -> Finished<'p> {
     let plan = start.plan;
     start.started = start.active.clone();
     let mut finished = Finished { ended: None, dispatched: 0 };
     let mut waiting = Vec::from_iter(start.check_mode().map(|()| start));
     let mut steps_left = max_steps;
-    while let Some(next) = (0..waiting.len()).min_by_key(|&path| plan.order(waiting[path].pc)) {
+    while let Some(next) =
+        (0..waiting.len()).min_by_key(|&path| plan.order(waiting[path].pc)).filter(|_| !is_interrupted())
+    {
         let mut state = waiting.swap_remove(next);
         if state.advance(frame, &mut waiting, &mut steps_left).is_none() {
             continue;

@@ -94,7 +94,7 @@ fn compare(code: &Code, size: BatchSize, seed: u32) -> Result<usize, TestCaseErr
         }
         start.set_cell(cell, if lanes(cell) > 1 { Value::Lanes(column) } else { Value::Waves(column) }, u32::MAX);
     }
-    let Some(mut end) = super::run(start, &mut Frame::new(&plan), MAX_STEPS).ended else { return Ok(0) };
+    let Some(mut end) = super::run(start, &mut Frame::new(&plan), MAX_STEPS, &|| false).ended else { return Ok(0) };
 
     let registers = (0..=scalar::MODE)
         .map(Cell::Scalar)

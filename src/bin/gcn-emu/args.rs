@@ -389,9 +389,9 @@ fn simd(text: &str) -> Result<SimdLevel, String> {
 }
 
 /// Reads the arguments. LLVM's own options may have one dash, as LLVM's tools allow.
-pub fn parse() -> Cli {
+pub fn parse(arguments: impl IntoIterator<Item = OsString>) -> Cli {
     let mut past_dashes = false;
-    Cli::parse_from(std::env::args_os().map(|arg| {
+    Cli::parse_from(arguments.into_iter().map(|arg| {
         past_dashes |= arg == "--";
         let name = arg.to_str().and_then(|text| text.split('=').next()).unwrap_or("");
         let is_llvm =

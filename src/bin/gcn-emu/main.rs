@@ -12,6 +12,7 @@ mod output;
 mod run;
 mod timeline;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::CommandFactory;
@@ -20,8 +21,14 @@ use args::{Cli, Command};
 use output::Output;
 
 fn main() -> ExitCode {
+    command(std::env::args_os()).into()
+}
+
+/// Does what `arguments` say, of which the first is the command's name, and gives the exit status. The Python
+/// package builds this file as a library, and calls this.
+pub fn command(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let mut out = Output::new();
-    let done = match args::parse().command {
+    let done = match args::parse(arguments).command {
         Command::Run(args) => run::run(&args, &mut out),
         Command::Fuzz(args) => fuzz::fuzz(&args, &mut out),
         Command::Check(args) => check::check(&args, &mut out),

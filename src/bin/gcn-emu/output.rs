@@ -2,7 +2,6 @@
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
-use std::process::ExitCode;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use anstyle::{AnsiColor, Style};
@@ -102,15 +101,15 @@ impl Output {
         _ = writeln!(anstream::stderr(), "{}", Renderer::styled().render(&[group]));
     }
 
-    pub fn finish(mut self) -> ExitCode {
+    pub fn finish(mut self) -> u8 {
         self.flush();
-        ExitCode::from(match self.status {
+        match self.status {
             Status::Pass => 0,
             Status::Fail => 1,
             Status::BadInput => 2,
             Status::Unsupported => 3,
             Status::Interrupted => 130,
-        })
+        }
     }
 }
 
