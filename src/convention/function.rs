@@ -1,5 +1,7 @@
 //! Functions that are called: the default convention and `amdgpu_gfx`.
 
+use std::ops::Range;
+
 use super::registers::{Bank, sgprs};
 use super::{Call, Convention, Layout, Variant};
 use crate::error::{Error, Result};
@@ -21,6 +23,17 @@ const DISPATCH_POINTER: u8 = 4;
 const QUEUE_POINTER: u8 = 6;
 const IMPLICIT_POINTER: u8 = 8;
 pub(super) const WORKGROUP_IDS: u8 = 12;
+/// What each is called in the attribute that declines it, and its SGPRs.
+const HIDDEN_ARGUMENTS: [(&str, Range<u8>); 8] = [
+    ("dispatch-ptr", DISPATCH_POINTER..QUEUE_POINTER),
+    ("queue-ptr", QUEUE_POINTER..IMPLICIT_POINTER),
+    ("implicitarg-ptr", IMPLICIT_POINTER..10),
+    ("dispatch-id", 10..WORKGROUP_IDS),
+    ("workgroup-id-x", WORKGROUP_IDS..13),
+    ("workgroup-id-y", 13..14),
+    ("workgroup-id-z", 14..15),
+    ("lds-kernel-id", 15..16),
+];
 /// How many bytes of arguments can lie on the stack.
 const STACK_BYTES: u32 = 4096;
 
@@ -56,6 +69,7 @@ impl Call<'_> {
         let (target, is_ordinary) = (self.target, convention == Convention::Function);
         // A stack that needs no descriptor leaves its registers free.
         let spare = if self.has_flat_stack() { sgprs(0..4) } else { 0 };
+        let spare = spare | if signature.name == self.signature.name { self.declined_sgprs() } else { 0 };
         let inreg = if is_ordinary { variant.inreg.map(|mask| spare | mask) } else { Some(sgprs(4..ARGUMENT_SGPRS)) };
         let mut scalars = inreg.map(Bank::sgprs);
         let mut vectors = Bank::vgprs(0..if is_ordinary { WORKITEM_IDS } else { VGPRS }, stack..stack + STACK_BYTES);
@@ -83,6 +97,16 @@ impl Call<'_> {
         let leaves = self.leaves("result", result, variant)?;
         let results = leaves.iter().map(|leaf| Ok(leaf.bind(returned.take(leaf)?, result, target)));
         Ok((params, results.collect::<Result<_>>()?))
+    }
+
+    /// The SGPRs of the hidden arguments that the function declines, which are free for its `inreg` ones.
+    fn declined_sgprs(&self) -> u64 {
+        let declines = |name: &str| self.signature.attribute(&format!("amdgpu-no-{name}")).is_some();
+        // From LLVM 22 on, the id of a workgroup shares its register with that of its cluster.
+        let has_clusters = self.image.assembly.llvm_release.is_none_or(|release| release >= 22);
+        let is_free = |name: &str| declines(name) && (!has_clusters || declines(&name.replace("workgroup", "cluster")));
+        let hidden = HIDDEN_ARGUMENTS.into_iter().filter(|_| !self.signature.attributes.is_empty());
+        hidden.filter(|(name, _)| is_free(name)).fold(0, |mask, (_, registers)| mask | sgprs(registers))
     }
 
     /// What the stack pointer counts for each byte of one lane.

@@ -49,6 +49,11 @@ impl Ir {
     /// [`Program::set`] then takes the IR's argument names, and [`Fuzz`](crate::Fuzz) varies the
     /// arguments. `flags` are those that llc was given, of which a few change the float mode.
     pub fn bind(&self, code: &Program, function: &str, flags: &[String]) -> Result<Program> {
-        super::bind(self, code, self.signature(function)?, flags).map_err(|error| self.source.blame(error))
+        self.bind_as(code, self.signature(function)?, flags)
+    }
+
+    /// As [`bind`](Self::bind), for a function that was compiled with this signature.
+    pub(crate) fn bind_as(&self, code: &Program, signature: &Signature, flags: &[String]) -> Result<Program> {
+        super::bind(self, code, signature, flags).map_err(|error| self.source.blame(error))
     }
 }

@@ -1,5 +1,6 @@
 //! How the calling conventions spread a value over registers.
 
+use std::iter::Peekable;
 use std::ops::Range;
 
 use crate::error::{Error, Result};
@@ -79,7 +80,7 @@ pub(super) fn leaves(name: &str, ty: &Type, packs_halves: bool) -> Result<Vec<Le
 
 /// The registers of one kind that are still free, in the order that they are handed out.
 pub(super) struct Bank {
-    free: std::vec::IntoIter<Storage>,
+    free: Peekable<Box<dyn Iterator<Item = Storage>>>,
     /// Those of the latest leaf.
     runs: Vec<Storage>,
 }
@@ -96,8 +97,9 @@ impl Bank {
         Self::new(vgprs.chain(stack.step_by(4).map(|address| Storage::Stack { address, bits: 32 })))
     }
 
-    fn new(free: impl Iterator<Item = Storage>) -> Self {
-        Self { free: free.collect::<Vec<_>>().into_iter(), runs: Vec::new() }
+    fn new(free: impl Iterator<Item = Storage> + 'static) -> Self {
+        let free: Box<dyn Iterator<Item = Storage>> = Box::new(free);
+        Self { free: free.peekable(), runs: Vec::new() }
     }
 
     /// The runs of registers that hold the next leaf.
@@ -131,13 +133,13 @@ impl Bank {
         let parts = stack.iter().position(is_aligned).and_then(|first| stack[first..].split_at_checked(count));
         let (taken, rest) = parts.ok_or_else(|| Error::unsupported("so large a `byval` argument is not modelled"))?;
         free.extend(rest);
-        self.free = free.into_iter();
+        self.free = Self::new(free.into_iter()).free;
         Ok(taken.to_vec())
     }
 
     /// The first SGPR that is still free.
-    pub fn next_sgpr(&self) -> Option<u8> {
-        if let [Storage::Scalars { first, .. }, ..] = self.free.as_slice() { Some(*first) } else { None }
+    pub fn next_sgpr(&mut self) -> Option<u8> {
+        if let Some(Storage::Scalars { first, .. }) = self.free.peek() { Some(*first) } else { None }
     }
 }
 

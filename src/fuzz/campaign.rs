@@ -13,6 +13,7 @@ use super::harness::{BATCH, Case, Exec, Harness, Judgement};
 use super::omissions::{omissions, only_sampled};
 use super::paths::Paths;
 use super::report::{Coverage, Progress, Report};
+use super::sharing::first_batch;
 use super::tally::{CAUSES, Tally};
 use super::{Fuzz, shrink::shrink};
 use crate::error::{Error, Result};
@@ -214,15 +215,13 @@ impl Campaign<'_> {
 }
 
 pub(super) fn run(fuzz: &Fuzz) -> Result<Report> {
-    let (began, (index, shards)) = (Instant::now(), fuzz.shard);
-    if !(1..=1 << 32).contains(&shards) || index > shards {
-        return Err(Error::input(format!("there is no shard {index} of {shards}")));
-    } else if fuzz.jobs > Fuzz::MAX_JOBS {
+    let (began, first, shards) = (Instant::now(), first_batch(fuzz.shard)?, fuzz.shard.1);
+    if fuzz.jobs > Fuzz::MAX_JOBS {
         return Err(Error::input(format!("{} threads are more than the limit of {}", fuzz.jobs, Fuzz::MAX_JOBS)));
     }
     let harness =
         &Harness::new(fuzz, (DEFAULT_WORK * fuzz.effort) as u64).map_err(|error| error.in_file(&fuzz.program.file))?;
-    let (program, first) = (&harness.program, index % shards);
+    let program = &harness.program;
     let share = |total: u64| total.saturating_sub(first).div_ceil(shards);
     let varies_more = harness.spec.duties.is_some() || harness.exec != Exec::Fixed;
     let all_batches = harness.batches().map(|count| count + if varies_more { SAMPLED_AFTER } else { 0 });
@@ -235,7 +234,7 @@ pub(super) fn run(fuzz: &Fuzz) -> Result<Report> {
         fuzz,
         harness,
         plans,
-        batch_work: BATCH_WORK + per_input(widest) * harness.inputs.len() as u64,
+        batch_work: BATCH_WORK + per_input(widest) * (harness.inputs.len() * harness.batch) as u64 / BATCH as u64,
         began,
         first,
         batches: all_batches.map(share),

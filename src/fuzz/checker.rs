@@ -119,7 +119,7 @@ impl<'h> BatchChecker<'h> {
         // Which scenes and paths are new depends on the thread, so the work of those is reckoned apart.
         let (work_before, dice, scene) = (batch::work(), &mut Dice::new(self.seed, number), &stage.scene);
         let mut work = stage.work() + if cue.turn < EARLY_BATCHES && cue.turn > 0 { SCENE_WORK } else { 0 };
-        let mut cases = stage.cases(harness, self.generator.batch(number, order, cue, dice), dice);
+        let mut cases = stage.cases(harness, self.generator.batch(number, order, scene, dice), dice);
 
         let plan_number = plans.number(scene.has_lanes_off);
         let plan = plans.get(plan_number);

@@ -8,7 +8,7 @@ use super::harness::{BATCH, Harness};
 use super::hints::{Division, Field, Term};
 use super::inputs::Input;
 use super::number::{Dice, Number, Stream, scaled};
-use super::scene::Cue;
+use super::scene::{Cue, Scene};
 use crate::alu::{CHUNK, Chunk};
 use crate::batch::Column;
 use crate::buffer::Buffer;
@@ -31,7 +31,7 @@ pub(super) const EARLY_BATCHES: u64 = 512;
 
 /// Fills the columns of each input, low word first.
 pub(super) trait Generate {
-    fn batch(&mut self, number: u64, order: Order, cue: Cue, dice: &mut Dice) -> Vec<Vec<Column>>;
+    fn batch(&mut self, number: u64, order: Order, scene: &Scene, dice: &mut Dice) -> Vec<Vec<Column>>;
 }
 
 pub(super) fn generator<'h>(harness: &'h Harness) -> Box<dyn Generate + 'h> {
@@ -47,7 +47,7 @@ struct Generator<'h, T> {
     harness: &'h Harness,
     /// Repeated, so that a chunk can start at any of them.
     constants: Vec<T>,
-    /// [`BATCH`] values of `T` for each input.
+    /// A batch of values of `T` for each input.
     values: Vec<Column>,
     scratch: Buffer<T>,
     floats: FloatInputs<'h>,
@@ -322,16 +322,16 @@ impl<'h, T: Number> Generator<'h, T> {
     }
 
     #[inline(always)]
-    fn fill_values(&mut self, number: u64, order: Order, cue: Cue, dice: &mut Dice) {
+    fn fill_values(&mut self, number: u64, order: Order, (cue, cases): (Cue, usize), dice: &mut Dice) {
         let harness = self.harness;
-        let len = if number < EARLY_BATCHES { CHUNK } else { BATCH };
+        let len = if number < EARLY_BATCHES { CHUNK } else { cases };
         if let Order::Exhaustive = order {
             return harness.digits().for_each(
                 #[inline(always)]
                 |(input, shift)| self.count(input, number * BATCH as u64, shift),
             );
         }
-        for start in (0..BATCH).step_by(len) {
+        for start in (0..cases).step_by(len) {
             self.sample(start, len, dice);
             if let Order::Sampled = order {
                 self.aim(start, len, dice);
@@ -352,7 +352,7 @@ impl<'h, T: Number> Generator<'h, T> {
                 dice.pick(&[2, 4, 5])
             };
             let (kept, added) = (T::ones(bits), T::from_word(u32::from(is_long) << 16));
-            fill!(numbers_mut::<T>(values, 0, BATCH), |_, value| value & kept | added);
+            fill!(numbers_mut::<T>(values, 0, cases), |_, value| value & kept | added);
             seen += 1;
         }
         if let Order::Sweep(swept) = order {
@@ -400,15 +400,15 @@ impl<'h, T: Number> Generator<'h, T> {
 
 /// The words of an input's values, extended to fill its place.
 #[inline(always)]
-fn words<T: Number>(input: &Input, values: Column) -> Vec<Column> {
+fn words<T: Number>(input: &Input, values: Column, cases: usize) -> Vec<Column> {
     if T::BITS == 32 && input.bits == 32 {
         return vec![values];
     }
     let (mut columns, bits, signed) =
         (Vec::new(), [input.bits, input.binding.bits], [input.signed, input.binding.signed]);
     for word in 0..input.binding.extended.div_ceil(32) {
-        let mut column = Column::new(BATCH / CHUNK);
-        for (slot, value) in column.words_mut().iter_mut().zip(numbers::<T>(&values, 0, BATCH)) {
+        let mut column = Column::new(cases / CHUNK);
+        for (slot, value) in column.words_mut().iter_mut().zip(numbers::<T>(&values, 0, cases)) {
             *slot = value.extended(bits[0], signed[0]).extended(bits[1], signed[1]).right(32 * word).low_word();
         }
         columns.push(column);
@@ -417,17 +417,17 @@ fn words<T: Number>(input: &Input, values: Column) -> Vec<Column> {
 }
 
 impl<T: Number> Generate for Generator<'_, T> {
-    fn batch(&mut self, number: u64, order: Order, cue: Cue, dice: &mut Dice) -> Vec<Vec<Column>> {
-        let harness = self.harness;
-        self.values.resize_with(harness.inputs.len(), || Column::new(BATCH * size_of::<T>() / size_of::<Chunk>()));
+    fn batch(&mut self, number: u64, order: Order, scene: &Scene, dice: &mut Dice) -> Vec<Vec<Column>> {
+        let (harness, cases) = (self.harness, scene.cases);
+        self.values.resize_with(harness.inputs.len(), || Column::new(cases * size_of::<T>() / size_of::<Chunk>()));
         T::vectorize(
             harness.simd,
             #[inline(always)]
             || {
-                self.fill_values(number, order, cue, dice);
+                self.fill_values(number, order, (scene.cue, cases), dice);
                 let mut all = Vec::with_capacity(harness.inputs.len());
                 for (input, values) in harness.inputs.iter().zip(self.values.drain(..)) {
-                    all.push(words::<T>(input, values));
+                    all.push(words::<T>(input, values, cases));
                 }
                 all
             },

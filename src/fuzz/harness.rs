@@ -28,6 +28,9 @@ const CASE_WORK: u64 = 30_000;
 
 /// The cases in one batch. With fewer the dispatch shows, and with more the cache.
 pub(super) const BATCH: usize = 2048;
+/// A search with less budget than this, in about nanoseconds, has short batches, so that it still sees a few scenes.
+const BRIEF_BUDGET: u64 = 1_000_000;
+const SHORT_BATCH: usize = 512;
 /// The most bits that can be enumerated.
 const MAX_ENUMERATED: u32 = 48;
 
@@ -76,6 +79,8 @@ pub(super) struct Harness {
     pub inputs: Vec<Input>,
     /// How many lanes of a wave are cases of their own: 1, or all.
     pub lanes: usize,
+    /// The cases in one batch, unless a workgroup has more.
+    pub batch: usize,
     pub simd: SimdLevel,
     pub exec: Exec,
     /// The program's own EXEC.
@@ -167,6 +172,7 @@ impl Harness {
             exec: Exec::new(&program, &spec, &inputs),
             start_exec: program.starting_workgroup(program.junk).waves[0].exec(),
             lanes: if per_lane { target.lanes() } else { 1 },
+            batch: if budget < BRIEF_BUDGET && fuzz.domain == Domain::Sampled { SHORT_BATCH } else { BATCH },
             simd: fuzz.simd,
             lanes_race,
             fitting_blocks,

@@ -26,6 +26,7 @@ mod omissions;
 mod paths;
 mod report;
 mod scene;
+pub(crate) mod sharing;
 mod shrink;
 mod tally;
 mod worst;
@@ -150,20 +151,7 @@ impl Fuzz {
         Self { domain: Domain::Sweep(place.to_owned()), ..self }
     }
 
-    /// Chooses the cases. A seed gives the same report on any machine.
-    pub fn seed(self, seed: u64) -> Self {
-        Self { seed, ..self }
-    }
-
-    /// The number of threads; 0 is one for each core.
-    pub fn jobs(self, jobs: usize) -> Self {
-        Self { jobs, ..self }
-    }
-
-    /// Takes one of `count` parts of the search, which share no case. They may be numbered from 0 or from 1.
-    pub fn shard(self, index: u64, count: u64) -> Self {
-        Self { shard: (index, count), ..self }
-    }
+    sharing::sharing_setters!();
 
     /// Uses narrower SIMD instructions than the machine's widest.
     pub fn simd(self, simd: SimdLevel) -> Self {

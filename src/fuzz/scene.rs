@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::buffers;
 use super::generate::{EARLY_BATCHES, Order};
-use super::harness::{BATCH, Exec, Harness};
+use super::harness::{Exec, Harness};
 use super::launches::launch;
 use super::number::Dice;
 use crate::batch::BatchSize;
@@ -60,6 +60,8 @@ pub(super) struct Scene {
     pub cue: Cue,
     /// The harness's program, with the scene's launch and settings.
     pub program: Program,
+    /// How many values of each input a batch needs.
+    pub cases: usize,
     pub size: BatchSize,
     pub lanes: Lanes,
     pub has_lanes_off: bool,
@@ -113,13 +115,15 @@ impl Scene {
         let slots = program.launch.waves(wave_lanes).next_power_of_two();
         let is_partial =
             lanes != Lanes::All || program.wiring.sets_exec && program.launch.exec(0, wave_lanes) != harness.start_exec;
+        let cases = harness.batch.max(slots * wave_lanes);
         let waves = match () {
             () if cue.is_long => (128 / wave_lanes).max(slots),
-            () if harness.lanes > 1 || is_partial || has_junk_by_lane => BATCH / wave_lanes,
-            () => BATCH,
+            () if harness.lanes > 1 || is_partial || has_junk_by_lane => cases / wave_lanes,
+            () => cases,
         };
         Self {
             cue,
+            cases,
             size: BatchSize { waves, lanes: wave_lanes, group_shift: slots.ilog2(), simd: harness.simd },
             program,
             lanes,

@@ -165,20 +165,7 @@ impl Hunt {
         Self { time: Some(time), ..self }
     }
 
-    /// Chooses the programs.
-    pub fn seed(self, seed: u64) -> Self {
-        Self { seed, ..self }
-    }
-
-    /// The number of threads; 0 is one for each core.
-    pub fn jobs(self, jobs: usize) -> Self {
-        Self { jobs, ..self }
-    }
-
-    /// Takes one of `count` parts of the hunt, which share no batch. They may be numbered from 0 or from 1.
-    pub fn shard(self, index: u64, count: u64) -> Self {
-        Self { shard: (index, count), ..self }
-    }
+    crate::fuzz::sharing::sharing_setters!();
 
     /// Calls `listener` as the hunt goes on, from any of its threads.
     pub fn on_event(self, listener: impl Fn(Event) + Send + Sync + 'static) -> Self {

@@ -69,7 +69,7 @@ fn guilty_pass(failing: &Failing) -> Option<String> {
     is_right(limit(0)).then_some(())?;
     let ir = Ir::parse(&Source::new("case.ll", case.module())).ok()?;
     let llc = setup.adding(&["-opt-bisect-limit=-1"]).llc;
-    let (_, messages) = llc.listing(ir.source.text(), &llc.invocation(&ir, &setup.options).ok()?).ok()?;
+    let messages = llc.products(ir.source.text(), &llc.invocation(&ir, &setup.options).ok()?).ok()?.messages;
     let passes: Vec<&str> = (messages.lines())
         .filter_map(|line| line.strip_prefix("BISECT: running pass (")?.split_once(") ")?.1.split(" on ").next())
         .collect();

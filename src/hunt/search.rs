@@ -19,6 +19,7 @@ use super::reduce::Failing;
 use super::trial::{Budget, Trial};
 use super::{Bug, Event, Hunt, HuntReport};
 use crate::error::{Error, Result};
+use crate::fuzz::sharing::first_batch;
 use crate::output::OutputFolder;
 
 /// How many programs one call of llc gets.
@@ -180,11 +181,11 @@ impl Search<'_> {
         Ok(())
     }
 
-    fn run(&mut self) -> Result<()> {
+    fn run(&mut self, first: u64) -> Result<()> {
         self.recall()?;
         self.began = Instant::now();
-        let (total, (index, shards)) = (self.hunt.programs.unwrap_or(u64::MAX), self.hunt.shard);
-        let mut numbers = (index % shards..total.div_ceil(BATCH)).step_by(shards as usize).peekable();
+        let (total, (_, shards)) = (self.hunt.programs.unwrap_or(u64::MAX), self.hunt.shard);
+        let mut numbers = (first..total.div_ceil(BATCH)).step_by(shards as usize).peekable();
         let mut length = 2;
         while numbers.peek().is_some() && !self.is_over(Duration::ZERO) {
             let round: Vec<u64> = numbers.by_ref().take(length as usize).collect();
@@ -222,17 +223,14 @@ fn gist(reason: &str) -> String {
 }
 
 pub(super) fn run(hunt: &Hunt) -> Result<HuntReport> {
-    let (began, (index, shards)) = (Instant::now(), hunt.shard);
-    if shards == 0 || index > shards {
-        return Err(Error::input(format!("there is no shard {index} of {shards}")));
-    }
+    let (began, first) = (Instant::now(), first_batch(hunt.shard)?);
     let plan = Plan::new(hunt)?;
     let folder = hunt.save.as_deref().map(OutputFolder::new).transpose()?;
     let pool = rayon::ThreadPoolBuilder::new().num_threads(hunt.jobs).stack_size(8 << 20).build();
     let pool = pool.map_err(|error| Error::input(format!("the threads cannot be started: {error}")))?;
     let (lessons, bugs, report, programs) = Default::default();
     let mut search = Search { hunt, plan, began, folder, lessons, bugs, report, programs };
-    pool.install(|| search.run())?;
+    pool.install(|| search.run(first))?;
     let (bugs, interrupted) = (search.bugs.into_values().collect(), hunt.llc.limits().is_interrupted());
     Ok(HuntReport { bugs, interrupted, elapsed: began.elapsed(), ..search.report })
 }

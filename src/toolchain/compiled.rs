@@ -3,13 +3,15 @@
 //! When llc fails, the function to blame is taken out of the text with its callers, and llc runs again.
 //! Its messages mostly name that function; where they do not, halving finds it.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::llc::{Invocation, Llc};
+use super::llc::{Invocation, Llc, Products};
 use crate::convention::Ir;
 use crate::error::{Error, Result};
+use crate::ir::Signature;
 use crate::judge::Program;
 use crate::load::{Assembly, Source};
 use crate::process::{Cause, Failure};
@@ -21,6 +23,8 @@ pub struct Compiled<'a> {
     target: Target,
     flags: Vec<String>,
     is_optimised: bool,
+    /// The module as opt left it, if that is needed to find some arguments.
+    optimised: Option<Result<Ir>>,
     /// Nothing if no function is left.
     code: Option<Program>,
     lost: FxHashMap<usize, Loss>,
@@ -34,6 +38,11 @@ pub(crate) enum Loss {
     Listing(Error),
     /// It refers to this function, which has none.
     Callee(usize),
+}
+
+/// Whether it has `inreg` arguments that follow the hidden ones, of which opt takes away those that are not needed.
+fn has_movable_arguments(signature: &Signature) -> bool {
+    !signature.convention.starts_with("amdgpu_") && signature.params.iter().any(|param| param.inreg)
 }
 
 impl From<&Failure> for Error {
@@ -54,20 +63,23 @@ impl<'a> Compiled<'a> {
     ) -> Result<Self> {
         let target = invocation.options.mcpu.ok_or_else(|| Error::input("no processor is named"))?;
         let (flags, is_optimised) = (llc.flags.clone(), llc.passes.is_some());
-        let mut compiled = Self { ir, target, flags, is_optimised, code: None, lost: FxHashMap::default() };
+        let mut compiled =
+            Self { ir, target, flags, is_optimised, optimised: None, code: None, lost: FxHashMap::default() };
         let mut is_enough = false;
         loop {
             let left = compiled.left();
             if is_enough || left.is_empty() && !compiled.lost.is_empty() {
                 return Ok(compiled);
             }
-            let losses = match llc.listing(&ir.module.text_of(&left), invocation) {
-                Ok((listing, _)) => {
+            let losses = match llc.products(&ir.module.text_of(&left), invocation) {
+                Ok(Products { listing, optimised, .. }) => {
                     let source = Source::new(format!("{} (compiled).s", ir.source.path().display()), listing);
                     match Assembly::read(&source, &invocation.options) {
                         Ok(mut assembly) => {
                             assembly.llvm_release = llc.release().or(assembly.llvm_release);
-                            return Ok(Self { code: Some(assembly.into()), ..compiled });
+                            let optimised = optimised.filter(|_| ir.signatures.iter().any(has_movable_arguments));
+                            let optimised = optimised.map(|text| Ir::parse(&Source::new("opt's output", text)));
+                            return Ok(Self { code: Some(assembly.into()), optimised, ..compiled });
                         }
                         Err(error) => match compiled.function_at(&source, &error).filter(|at| left.contains(at)) {
                             Some(function) => vec![(function, Loss::Listing(error))],
@@ -119,7 +131,7 @@ impl<'a> Compiled<'a> {
     ) -> Result<(Vec<usize>, Failure), Failure> {
         let is_named = |function: &usize| failure.names(&self.ir.signatures[*function].name);
         let named: Vec<usize> = left.iter().copied().filter(is_named).collect();
-        let attempt = |functions: &[usize]| llc.listing(&self.ir.module.text_of(functions), invocation).err();
+        let attempt = |functions: &[usize]| llc.products(&self.ir.module.text_of(functions), invocation).err();
         match failure.cause {
             Cause::Missing | Cause::Interrupt => return Err(failure),
             _ if !named.is_empty() => return Ok((named, failure)),
@@ -189,22 +201,33 @@ impl<'a> Compiled<'a> {
         [".Lfunc_end", "\t.section"].iter().fold(from_label, |text, end| text.split(end).next().unwrap_or(text))
     }
 
+    /// `signature`, declining the hidden arguments that opt took away.
+    fn as_compiled<'s>(&self, signature: &'s Signature) -> Result<Cow<'s, Signature>> {
+        let Some(optimised) = self.optimised.as_ref().filter(|_| has_movable_arguments(signature)) else {
+            return Ok(Cow::Borrowed(signature));
+        };
+        let unread = |error: &Error| Error::unsupported(format!("opt's output cannot be read: {}", error.message()));
+        let inferred =
+            optimised.as_ref().map_err(unread)?.signature(&signature.name).map_err(|error| unread(&error))?;
+        let mut compiled = signature.clone();
+        compiled
+            .attributes
+            .extend(inferred.attributes.iter().filter(|(name, _)| name.starts_with("amdgpu-no-")).cloned());
+        Ok(Cow::Owned(compiled))
+    }
+
     /// What [`Ir::bind`] gives for `function` and its code. A crash or a hang of llc is an error of the
     /// kind `Unsupported`, and its refusal of the function one of the kind `Input`.
     pub fn bind(&self, function: &str) -> Result<Program> {
         let signature = self.ir.signature(function)?;
-        let (name, is_plain) = (&signature.name, !signature.convention.starts_with("amdgpu_"));
+        let name = &signature.name;
         match (self.loss(name), &self.code) {
             (Some(loss), _) => Err(self.error(loss)),
             _ if self.is_optimised && self.ir.module.is_local(name) => Err(self.ir.source.blame(Error::unsupported(
                 "opt may change how an internal function is called, so only its callers are checked",
             ))),
-            // They follow the hidden arguments, of which opt takes away those that are not needed.
-            _ if self.is_optimised && is_plain && signature.params.iter().any(|param| param.inreg) => {
-                Err(self.ir.source.blame(Error::unsupported("opt may move a function's `inreg` arguments")))
-            }
             (None, Some(code)) => {
-                let program = self.ir.bind(code, name, &self.flags)?;
+                let program = self.ir.bind_as(code, self.as_compiled(signature)?.as_ref(), &self.flags)?;
                 let mut variables =
                     program.spec.iter().flat_map(|spec| spec.facts()).flat_map(|facts| &facts.imports.variables);
                 match variables.find(|variable| variable.is_local && self.is_optimised) {
@@ -212,7 +235,7 @@ impl<'a> Compiled<'a> {
                         "opt may change what the internal variable `@{}` holds",
                         variable.name
                     )))),
-                    None => Ok(program.clone()),
+                    None => Ok(program),
                 }
             }
             (None, None) => Err(Error::input("there is no code")),

@@ -39,6 +39,15 @@ pub(crate) struct Invocation {
     pub options: LoadOptions,
 }
 
+/// What one compilation gives.
+pub(crate) struct Products {
+    /// The module as opt left it, if that ran.
+    pub optimised: Option<Vec<u8>>,
+    pub listing: Vec<u8>,
+    /// llc's.
+    pub messages: String,
+}
+
 impl Llc {
     /// How long one call may take, unless `time_limit` is changed.
     pub const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(60);
@@ -137,13 +146,14 @@ impl Llc {
         invocation.target_flags.iter().filter(|flag| !is_given(flag)).chain(&self.flags).cloned().collect()
     }
 
-    /// The listing for the module `text`, and llc's messages.
-    pub(crate) fn listing(&self, text: &str, invocation: &Invocation) -> Result<(Vec<u8>, String), Failure> {
+    /// What the tools make of the module `text`.
+    pub(crate) fn products(&self, text: &str, invocation: &Invocation) -> Result<Products, Failure> {
         let optimise =
             |arguments: Vec<String>| process::run(&self.opt_path(), &arguments, text.as_bytes(), self.limits());
-        let optimised = self.opt_arguments(invocation).map(optimise).transpose()?;
-        let input = optimised.as_ref().map_or(text.as_bytes(), |(written, _)| written);
-        process::run(&self.path, &self.arguments(invocation), input, self.limits())
+        let optimised = self.opt_arguments(invocation).map(optimise).transpose()?.map(|(written, _)| written);
+        let input = optimised.as_deref().unwrap_or(text.as_bytes());
+        let (listing, messages) = process::run(&self.path, &self.arguments(invocation), input, self.limits())?;
+        Ok(Products { optimised, listing, messages })
     }
 
     /// Compiles all of `ir`, or fails. The processor is that of `options`, else of the flags, else of a

@@ -128,3 +128,18 @@ fn reduce_writes_a_finding_that_fuzz_confirms_and_replaces_nothing() {
     assert_eq!(status("reduce big.ll --mcpu=gfx900 --llc llc-22 --function fine"), 0);
     assert_eq!([status("hunt --llc ./missing"), status("hunt --mcpu=gfx900 --llc llc-22 --save big.ll/found")], [2, 2]);
 }
+
+#[test]
+fn inreg_arguments_are_found_where_opt_has_moved_them() {
+    let ir = parse(
+        "define i32 @f(<8 x i32> inreg %a, i32 inreg %b, i32 %c) {\n%id = call i32 @llvm.amdgcn.workgroup.id.y()\n\
+        %s = call i32 @llvm.vector.reduce.add.v8i32(<8 x i32> %a)\n%t = sub i32 %s, %b\n%u = xor i32 %t, %id\n\
+        %r = add i32 %u, %c\nret i32 %r\n}\n",
+    );
+    for (path, mcpu) in [("llc-22", "gfx900"), ("llc-22", "gfx1200"), ("llc-19", "gfx900")] {
+        let mut llc = Llc::new(path);
+        (llc.passes, llc.flags) = (Some("default<O2>".to_owned()), vec!["-mtriple=amdgcn-amd-amdhsa".to_owned()]);
+        let program = llc.compile_each(&ir, &LoadOptions::mcpu(mcpu).unwrap()).unwrap().bind("f").unwrap();
+        Fuzz::new(program).cases(10_000).jobs(1).assert_pass();
+    }
+}

@@ -193,6 +193,20 @@ pub struct Launch {
     pub jobs: Option<u16>,
 }
 
+/// How a search is shared among threads and machines.
+#[derive(Args)]
+pub struct Sharing {
+    /// Choose what is tried; a seed and a count give the same result on any machine
+    #[arg(long, value_name = "N", default_value = "0", value_parser = count)]
+    pub seed: u64,
+    /// The number of threads [default: one for each core]
+    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=gcn_emu::Fuzz::MAX_JOBS as i64))]
+    pub jobs: Option<u16>,
+    /// Take part I of N of the search; count from 0 or from 1
+    #[arg(long, value_name = "I/N", value_parser = shard)]
+    pub shard: Option<(u64, u64)>,
+}
+
 /// What fuzz and check share.
 #[derive(Args)]
 pub struct Search {
@@ -211,15 +225,8 @@ pub struct Search {
     /// Try every value of one input, each with the hardest values of the others
     #[arg(long, value_name = "PLACE")]
     pub sweep: Option<String>,
-    /// Choose the cases; a seed gives the same result on any machine
-    #[arg(long, value_name = "N", default_value = "0", value_parser = count)]
-    pub seed: u64,
-    /// The number of threads [default: one for each core]
-    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=gcn_emu::Fuzz::MAX_JOBS as i64))]
-    pub jobs: Option<u16>,
-    /// Take part I of N of the search; count from 0 or from 1
-    #[arg(long, value_name = "I/N", value_parser = shard)]
-    pub shard: Option<(u64, u64)>,
+    #[command(flatten)]
+    pub sharing: Sharing,
     /// Write each counterexample to this folder, as a RON program
     #[arg(long, value_name = "DIR")]
     pub save: Option<PathBuf>,
@@ -271,15 +278,8 @@ pub struct Hunt {
     /// Stop after this many programs, such as 5000 or 1e6
     #[arg(long, visible_alias = "count", alias = "cases", value_name = "N", value_parser = count)]
     pub programs: Option<u64>,
-    /// Choose the programs; a seed and a count give the same findings
-    #[arg(long, value_name = "N", default_value = "0", value_parser = count)]
-    pub seed: u64,
-    /// The number of threads [default: one for each core]
-    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=gcn_emu::Fuzz::MAX_JOBS as i64))]
-    pub jobs: Option<u16>,
-    /// Take part I of N of the hunt; count from 0 or from 1
-    #[arg(long, value_name = "I/N", value_parser = shard)]
-    pub shard: Option<(u64, u64)>,
+    #[command(flatten)]
+    pub sharing: Sharing,
     /// Give each new finding a folder in this one
     #[arg(long, value_name = "DIR")]
     pub save: Option<PathBuf>,

@@ -111,7 +111,7 @@ impl Summary {
 pub fn check(args: &Check, out: &mut Output) -> Result<()> {
     let (files, targets) =
         (ir_files(&args.paths)?, args.mcpu.iter().map(|name| name.parse()).collect::<Result<Vec<Target>>>()?);
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(args.search.jobs.unwrap_or(0).into()).build();
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(args.search.sharing.jobs.unwrap_or(0).into()).build();
     let pool = pool.map_err(|error| Error::input(format!("the threads cannot be started: {error}")))?;
     catch_interrupts();
     let (bar, mut summary, mut seen) = (progress_bar(files.len() as u64), Summary::default(), 0);

@@ -31,14 +31,16 @@ pub struct Entry {
 
 impl Search {
     pub fn fuzz(&self, program: Program) -> Fuzz {
-        let mut fuzz =
-            Fuzz::new(program).seed(self.seed).jobs(self.jobs.unwrap_or(0).into()).interrupted_by(&INTERRUPTED);
+        let mut fuzz = Fuzz::new(program)
+            .seed(self.sharing.seed)
+            .jobs(self.sharing.jobs.unwrap_or(0).into())
+            .interrupted_by(&INTERRUPTED);
         fuzz = self.inputs.iter().fold(fuzz, |fuzz, (place, ty)| fuzz.input(place, ty));
         fuzz = self.cases.into_iter().fold(fuzz, Fuzz::cases);
         fuzz = self.time.into_iter().fold(fuzz, Fuzz::time);
         fuzz = self.simd.into_iter().fold(fuzz, Fuzz::simd);
         fuzz = self.sweep.as_deref().into_iter().fold(fuzz, Fuzz::sweep);
-        fuzz = self.shard.into_iter().fold(fuzz, |fuzz, (index, count)| fuzz.shard(index, count));
+        fuzz = self.sharing.shard.into_iter().fold(fuzz, |fuzz, (index, count)| fuzz.shard(index, count));
         if self.exhaustive { fuzz.exhaustive() } else { fuzz }
     }
 }

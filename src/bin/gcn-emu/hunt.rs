@@ -86,14 +86,16 @@ fn summarise(report: &HuntReport, as_json: bool, out: &mut Output) {
 
 pub fn hunt(args: &args::Hunt, out: &mut Output) -> Result<()> {
     let options = LoadOptions { mattr: args.mattr.join(","), mtriple: args.mtriple.clone(), ..LoadOptions::default() };
-    let mut hunt = Hunt::new(compiler(&args.compiler)?, options).seed(args.seed).jobs(args.jobs.unwrap_or(0).into());
+    let mut hunt = Hunt::new(compiler(&args.compiler)?, options)
+        .seed(args.sharing.seed)
+        .jobs(args.sharing.jobs.unwrap_or(0).into());
     hunt = args.mcpu.iter().try_fold(hunt, |hunt, name| name.parse().map(|target| hunt.target(target)))?;
     hunt = args.paths.iter().fold(hunt, Hunt::mutate);
     hunt = args.known.iter().fold(hunt, Hunt::known);
     hunt = args.save.iter().fold(hunt, Hunt::save);
     hunt = args.programs.into_iter().fold(hunt, Hunt::programs);
     hunt = args.time.into_iter().fold(hunt, Hunt::time);
-    hunt = args.shard.into_iter().fold(hunt, |hunt, (index, count)| hunt.shard(index, count));
+    hunt = args.sharing.shard.into_iter().fold(hunt, |hunt, (index, count)| hunt.shard(index, count));
 
     let style = ProgressStyle::with_template("{elapsed} {msg}").unwrap_or_else(|_| ProgressStyle::default_spinner());
     let (status, (sender, found)) = (ProgressBar::no_length().with_style(style), mpsc::channel());
