@@ -1,5 +1,6 @@
 """NumPy's arrays as the bytes that the native module takes and gives, which are little-endian."""
 
+import operator
 from collections.abc import Callable
 from typing import Any
 
@@ -47,7 +48,7 @@ def _result_bytes(values: NDArray[Any], bits: int) -> bytes:
     if bits <= 64 and values.dtype.kind != "O":
         return values.astype("<u8").tobytes()
     size = 8 if bits <= 64 else 16
-    return b"".join((value & (1 << 8 * size) - 1).to_bytes(size, "little") for value in values.tolist())
+    return b"".join((operator.index(value) & (1 << 8 * size) - 1).to_bytes(size, "little") for value in values.tolist())
 
 
 def answer(
@@ -57,7 +58,7 @@ def answer(
     # Overflow, NaN and division by zero are what the cases are for.
     with np.errstate(all="ignore"):
         given = reference(*(_column(data, width) for data, width in columns))
-    if np.shape(given) != (count,):  # type: ignore[arg-type]
-        raise ValueError(f"the reference must give an array of {count} results, not {given!r}")
-    skipped = np.ma.getmaskarray(given)  # type: ignore[arg-type]
-    return _result_bytes(np.asarray(np.ma.filled(given, 0)), bits), skipped.tobytes()  # type: ignore[arg-type]
+    if not isinstance(given, np.ndarray) or given.shape != (count,):
+        raise ValueError(f"the reference must give an array of {count} results, not {given!r:.100}")
+    skipped = np.ma.getmaskarray(given)
+    return _result_bytes(np.asarray(np.ma.filled(given, 0)), bits), skipped.tobytes()

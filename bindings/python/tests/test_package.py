@@ -38,7 +38,7 @@ def test_the_command_has_its_exit_statuses() -> None:
 
 @pytest.mark.parametrize("code", EXAMPLES, ids=range(len(EXAMPLES)))
 def test_the_manual(code: str) -> None:
-    exec(code, {})
+    exec(code, {})  # noqa: S102
 
 
 def test_the_docstring() -> None:
