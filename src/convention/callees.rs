@@ -56,8 +56,12 @@ impl Call<'_> {
         for (callee, &body) in imports.callees.iter().zip(self.stub_bodies) {
             probes.insert(body, [self.callee(callee, variant)?.steps, Vec::new()]);
         }
-        self.probe_asm(&mut probes)?;
-        Ok(if probes.is_empty() { self.image.clone() } else { Image::probed(self.image.assembly.clone(), &probes) })
+        let asm_inputs = self.probe_asm(&mut probes)?;
+        Ok(if probes.is_empty() {
+            self.image.clone()
+        } else {
+            Image::probed(self.image.assembly.clone(), &probes, asm_inputs)
+        })
     }
 
     /// Adds what the probes need at the start.

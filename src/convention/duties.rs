@@ -12,6 +12,7 @@ use crate::judge::wiring::IMPLICIT_BYTES;
 use crate::judge::{Binding, BufferArgument, Duties, LaunchLimits, Pointer, Program, Role, Setting, Spec};
 use crate::launch::{Launch, MAX_WORKITEMS};
 use crate::load::descriptor::KERNARG_SIZE;
+use crate::load::metadata::Kernel;
 use crate::memory::Regions;
 use crate::micro::Cell;
 use crate::micro::address::{KERNARG, QUEUE};
@@ -82,6 +83,9 @@ impl Call<'_> {
             Convention::Shader => (Role::Shader, vec![Stop::FunctionEnd]),
             Convention::Function | Convention::Graphics => (Role::Callee, vec![Stop::Return]),
         };
+        let metadata = self.metadata()?;
+        let mut breaches: Vec<String> = self.short_arguments(layout).into_iter().collect();
+        breaches.extend(metadata.and_then(|metadata| self.wrong_metadata(metadata, layout)));
         spec.arguments.clone_from(&layout.arguments);
         spec.results = results.into_iter().map(|result| (result, U256::MAX)).collect();
         spec.duties = Some(Duties {
@@ -101,7 +105,8 @@ impl Call<'_> {
             stack_scale: (role == Role::Callee).then(|| self.stack_scale()),
             any_stack_pointer: !layout.arguments.iter().any(on_stack),
             regions,
-            breaches: self.short_arguments(layout).into_iter().collect(),
+            counted_registers: metadata.map(Kernel::registers),
+            breaches,
             is_guessed: false,
             source: self.ir.source.clone(),
             flags: self.flags.to_vec(),

@@ -161,7 +161,7 @@ impl Call<'_> {
     pub(super) fn preserved(&self) -> Vec<Cell> {
         // Where llc sees every caller, it may have them save the registers (`isSafeForNoCSROpt`).
         let is_left_to_callers = |cell: Cell| {
-            self.signature.attribute("internal").is_some()
+            self.signature.is_local
                 && matches!(cell, Cell::Vector(_) | Cell::Scalar(4..STACK_POINTER | 34..scalar::VCC))
         };
         let written = self.usage.written.iter().copied();

@@ -6,6 +6,7 @@ use crate::ir::Asm;
 use crate::load::AsmBlock;
 use crate::micro::probe::{Probe, Probes, log};
 use crate::micro::{BitSlice, Cell, FUNCTION_END, Micro, Place, Word, scalar, vector};
+use crate::timing::AsmInputs;
 
 /// The registers of a statement's inputs, and of its outputs.
 type Registers = [Vec<Vec<BitSlice>>; 2];
@@ -98,8 +99,9 @@ impl Call<'_> {
         }
     }
 
-    pub(super) fn probe_asm(&self, probes: &mut Probes) -> Result<()> {
-        let mut found = Vec::new();
+    /// Adds the probes, and says which registers they read.
+    pub(super) fn probe_asm(&self, probes: &mut Probes) -> Result<AsmInputs> {
+        let (mut found, mut inputs) = (Vec::new(), Vec::new());
         for (block, statements) in self.asm_blocks() {
             let Some(&(asm, event)) = statements.first() else { continue };
             let registers = self.registers(asm, block)?;
@@ -129,6 +131,11 @@ impl Call<'_> {
                     Err(_) => continue,
                 },
             };
+            // A statement's own instructions show what they read.
+            if block.instructions.is_empty() {
+                let read = registers[0].iter().flatten().filter_map(|slice| slice.cell.register());
+                inputs.extend(read.map(|register| (sites[0].0, sites[0].1, register)));
+            }
             for ((index, follows), probe) in
                 sites.into_iter().zip([before, after]).filter(|(_, probe)| !probe.steps.is_empty())
             {
@@ -141,7 +148,7 @@ impl Call<'_> {
             true => {
                 Err(Error::unsupported("the code does not show where its inline assembly is, as llc's listings do"))
             }
-            false => Ok(()),
+            false => Ok(inputs),
         }
     }
 }

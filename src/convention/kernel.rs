@@ -43,6 +43,7 @@ impl Call<'_> {
                 )));
             }
             self.add_kernel_param(layout, param, first + offset)?;
+            layout.argument_ranges.push(first - KERNARG + offset..first - KERNARG + size);
             layout.argument_bytes = [first - KERNARG + size, if param.used { size } else { layout.argument_bytes[1] }];
         }
         let fixed = std::mem::take(&mut layout.wiring.fixed);
@@ -55,8 +56,8 @@ impl Call<'_> {
         // llc itself reads these, to move an alloca to LDS or to find an aperture.
         let may_be_read =
             self.needs.intersects(Needs::IMPLICIT_ARGUMENTS | Needs::APERTURES | Needs::ALLOCAS | Needs::ATOMICS);
-        wiring.implicit_arguments =
-            may_be_read.then(|| first + size.next_multiple_of(if is_for(&["amdhsa"]) { 8 } else { 4 }));
+        layout.implicit_offset = first - KERNARG + size.next_multiple_of(if is_for(&["amdhsa"]) { 8 } else { 4 });
+        wiring.implicit_arguments = may_be_read.then_some(KERNARG + layout.implicit_offset);
         wiring.has_apertures &= may_be_read;
         wiring.has_dispatch_packet &= self.needs.intersects(Needs::DISPATCH_PACKET | Needs::ALLOCAS);
         Ok(())
@@ -81,7 +82,13 @@ impl Call<'_> {
             (true, true, target.generation() < Generation::Gfx9);
 
         // The dispatch packet's address comes first, and that of the arguments last.
-        let has_packet = self.needs.contains(Needs::DISPATCH_PACKET) && has_driver && !pointers.is_empty();
+        // llc reads the workgroup's size from it to give each workitem a part of LDS for an alloca.
+        let moves_alloca = self.needs.contains(Needs::ALLOCAS)
+            && !self.needs.contains(Needs::LDS_VARIABLES)
+            && self.usage.uses_segment(crate::isa::Segment::Local)
+            && self.signature.params.iter().all(|param| !param.used);
+        let has_packet =
+            (self.needs.contains(Needs::DISPATCH_PACKET) || moves_alloca) && has_driver && !pointers.is_empty();
         let packet = has_packet.then(|| (pointers.remove(0), DISPATCH_PACKET));
         if pointers.len() > 1 || self.needs.contains(Needs::DISPATCH_PACKET) && !has_driver {
             return Err(Error::unsupported(

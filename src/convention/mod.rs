@@ -11,6 +11,7 @@ mod flags;
 mod function;
 mod inline_asm;
 mod kernel;
+mod metadata;
 mod mode;
 mod module;
 mod registers;
@@ -98,6 +99,9 @@ struct Layout {
     by_reference: Vec<Binding>,
     /// The size of a kernel's arguments, and where the last one that it uses ends.
     argument_bytes: [u64; 2],
+    /// Where each of a kernel's arguments lies among them, and where the implicit ones start.
+    argument_ranges: Vec<std::ops::Range<u64>>,
+    implicit_offset: u64,
     /// Whether it is known where the code expects its workgroup ids.
     has_ids: bool,
 }
@@ -176,6 +180,20 @@ impl Call<'_> {
             || pointers.into_iter().any(|(needs, name)| self.needs.contains(needs) && declines(name))
         {
             return Err(Error::unsupported("the function reads an id or a pointer that it is not given"));
+        }
+        // Before GFX9 an aperture is loaded through one of those pointers.
+        let lacks_apertures =
+            self.convention != Convention::Kernel && declines("queue-ptr") && declines("implicitarg-ptr");
+        if self.needs.contains(Needs::APERTURES)
+            && match self.target.generation() {
+                Generation::Gfx6 => true,
+                generation => generation < Generation::Gfx9 && lacks_apertures,
+            }
+        {
+            return Err(Error::unsupported("the function needs a flat aperture that it is not given"));
+        }
+        if self.needs.contains(Needs::BARRIER) && self.has_feature("auto-waitcnt-before-barrier") {
+            return Err(Error::unsupported("a barrier that waits for memory by itself is not modelled"));
         }
         if self.needs.contains(Needs::LDS_VARIABLES)
             && !matches!(self.convention, Convention::Kernel | Convention::Shader)

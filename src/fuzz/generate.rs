@@ -341,9 +341,9 @@ impl<'h, T: Number> Generator<'h, T> {
         let (counts, mut seen) = (harness.loops.counts as u64, 0);
         for (_, values) in harness.inputs.iter().zip(&mut self.values).filter(
             #[inline(always)]
-            |(input, _)| input.is_count && number % 4096 != 4095,
+            |(input, _)| input.is_count && number % 4096 != 4095 || input.may_be_count && number % 4 != 3,
         ) {
-            let is_long = cue.is_long && !harness.loops.are_always_long && seen == number / 32 % counts;
+            let is_long = cue.is_long && !harness.loops.are_always_long && seen == number / 32 % counts.max(1);
             let bits = if cue.is_long {
                 2
             } else if number % 64 == 63 {

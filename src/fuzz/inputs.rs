@@ -35,6 +35,8 @@ pub(super) struct Input {
     pub per_lane: bool,
     /// Whether the reference gives up on large values of it, as on a trip count.
     pub is_count: bool,
+    /// Whether it is a load that may be one by way of an alloca, as in unoptimised code.
+    pub may_be_count: bool,
     /// What the reference reads it as.
     pub sources: Vec<Source>,
 }
@@ -48,6 +50,7 @@ impl Input {
             widened: None,
             per_lane: binding.place.has_lanes(),
             is_count: false,
+            may_be_count: false,
             sources: Vec::new(),
             binding,
         }
@@ -171,6 +174,9 @@ pub(super) fn study_loops(inputs: &mut [Input], spec: &Spec, program: &Program, 
             true => loads_count && facts.aims.iter().any(|(source, _)| input.sources.contains(source)),
             false => runs_long(&large),
         };
+        let is_integer = |source: &Source| matches!(source, Source::Load(site) if matches!(facts.loads[*site], crate::ir::Type::Int(_)));
+        input.may_be_count =
+            loads_count && facts.needs.contains(Needs::ALLOCAS) && input.sources.iter().any(is_integer);
     }
     let counts = inputs.iter().filter(|input| input.is_count).count();
     // The code, and the interpreter's witness, each take about as long again as the reference.

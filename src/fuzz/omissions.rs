@@ -42,7 +42,7 @@ pub(super) fn omissions(harness: &Harness, tally: &Tally, unreached: &[usize]) -
             "workgroups but the first, as nothing says where their ids go",
         ),
         (spec.needs(Needs::ATOMICS | Needs::BARRIER | Needs::VOLATILE), "cache bits and invalidations"),
-        (spec.needs(Needs::ATOMICS), "what other workgroups would see meanwhile"),
+        (spec.needs(Needs::ATOMICS), "what other workgroups would store meanwhile"),
         (
             spec.facts().is_some_and(|facts| facts.imports.calls_unknown()),
             "the memory and the implicit arguments that functions outside the file see",

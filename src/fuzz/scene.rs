@@ -162,6 +162,7 @@ impl Scene {
             workitems: launch.waves(target.lanes()) * target.lanes(),
             placed: Vec::new(),
             uses_stack: false,
+            uses_edge: false,
             is_early: turn < EARLY_BATCHES,
         };
         settings.extend(duties.pointers.iter().map(|pointer| placer.place(pointer, dice)));
@@ -188,6 +189,8 @@ struct Placer<'a> {
     /// Those that others may alias: the address space, the flat address and the step from lane to lane of each.
     placed: Vec<(u32, u64, u64)>,
     uses_stack: bool,
+    /// Whether a pointer starts just below LDS.
+    uses_edge: bool,
     has_rare_pointers: &'a mut bool,
     is_early: bool,
 }
@@ -229,7 +232,16 @@ impl Placer<'_> {
             4 if is_anywhere && self.duties.flat_reaches_lds => {
                 *self.has_rare_pointers = true;
                 step = Pointer::LDS_STEP;
-                address::local(in_window(Pointer::lds_home(pointer.index, &self.duties.regions, target), dice) as u32)
+                let is_edge_free = !self.uses_edge;
+                if spec.needs(Needs::LOOSE_FLAT_OFFSETS) && is_edge_free && dice.one_in(2) {
+                    // The hardware picks an aperture before it adds an instruction's offset.
+                    self.uses_edge = true;
+                    address::local(0) - align
+                } else {
+                    address::local(
+                        in_window(Pointer::lds_home(pointer.index, &self.duties.regions, target), dice) as u32
+                    )
+                }
             }
             _ if matches!(pointer.space, 3 | 5) => in_window(pointer.home, dice),
             // So that some offset carries into the high word, or borrows from it.

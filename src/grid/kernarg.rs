@@ -63,7 +63,7 @@ fn kernel_of(program: &Program) -> Result<(&str, Kernel)> {
     if program.descriptor().is_none() && !others.is_empty() {
         return Err(Error::input(format!("`{name}` is no kernel; the file has {}", others.join(", "))));
     }
-    let kernel = program.image.assembly.kernel_metadata(name)?.filter(|_| program.descriptor().is_some());
+    let kernel = program.image.assembly.kernel_metadata(name)?.cloned().filter(|_| program.descriptor().is_some());
     kernel.map(|kernel| (name, kernel)).ok_or_else(|| {
         Error::input("a grid needs a kernel with its descriptor and metadata, as llc gives for amdgcn-amd-amdhsa")
     })
@@ -108,7 +108,7 @@ fn wanted(parameter: &Parameter) -> String {
     let what = match parameter.kind {
         Kind::Buffer => "a buffer".to_owned(),
         Kind::Lds => "a size in LDS".to_owned(),
-        Kind::Value | Kind::Object | Kind::Hidden(_) => counted(parameter.size.into(), "byte"),
+        Kind::Value | Kind::Object | Kind::Hidden(..) => counted(parameter.size.into(), "byte"),
     };
     parameter.name.as_ref().map_or(what.clone(), |name| format!("{what} for `{name}`"))
 }
@@ -219,7 +219,7 @@ impl Prepared {
             return Err(Error::unsupported(format!("arguments of {size} bytes are not modelled")));
         }
         let own: Vec<&Parameter> =
-            kernel.parameters.iter().filter(|parameter| !matches!(parameter.kind, Kind::Hidden(_))).collect();
+            kernel.parameters.iter().filter(|parameter| !matches!(parameter.kind, Kind::Hidden(..))).collect();
         if own.len() != grid.args.len() {
             let list: Vec<String> = own.iter().map(|parameter| wanted(parameter)).collect();
             let list = if list.is_empty() { String::new() } else { format!(": {}", list.join(", ")) };
@@ -250,12 +250,12 @@ impl Prepared {
         for parameter in &kernel.parameters {
             let address = KERNARG + u64::from(parameter.offset);
             match parameter.kind {
-                Kind::Hidden(Hidden::BlockCountX) => implicit_arguments = Some(address),
-                Kind::Hidden(Hidden::GlobalOffset) => runtime.set(address, 8, 0),
-                Kind::Hidden(Hidden::DynamicLdsSize) => runtime.set(address, 4, (lds_bytes - fixed_lds).into()),
-                Kind::Hidden(Hidden::Queue) => runtime.set(address, 8, QUEUE),
-                Kind::Hidden(Hidden::Service) => runtime.set(address, 8, Device::SERVICES),
-                Kind::Hidden(Hidden::Other) | Kind::Value | Kind::Buffer | Kind::Lds | Kind::Object => {}
+                Kind::Hidden(Hidden::BlockCountX, _) => implicit_arguments = Some(address),
+                Kind::Hidden(Hidden::GlobalOffset, _) => runtime.set(address, 8, 0),
+                Kind::Hidden(Hidden::DynamicLdsSize, _) => runtime.set(address, 4, (lds_bytes - fixed_lds).into()),
+                Kind::Hidden(Hidden::Queue, _) => runtime.set(address, 8, QUEUE),
+                Kind::Hidden(Hidden::Service, _) => runtime.set(address, 8, Device::SERVICES),
+                Kind::Hidden(Hidden::Other, _) | Kind::Value | Kind::Buffer | Kind::Lds | Kind::Object => {}
             }
         }
         runtime.set(PACKET_SEGMENT_SIZES, 8, u64::from(lds_bytes) << 32 | u64::from(stack.unwrap_or(0)));

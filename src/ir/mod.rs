@@ -65,6 +65,8 @@ bitflags::bitflags! {
         const ALLOCAS = 1 << 16;
         /// Private pointers that may lead into its caller's frame.
         const STACK_POINTERS = 1 << 17;
+        /// Offsets to flat pointers that are not `inbounds`, and so may lead into an aperture from outside.
+        const LOOSE_FLAT_OFFSETS = 1 << 29;
     }
 }
 

@@ -1,5 +1,6 @@
 //! The instruction table and the compact IR; decoding, encoding, parsing and printing.
 
+mod action;
 mod codec;
 mod constant;
 mod dpp;

@@ -6,7 +6,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::interpreter::Stop;
 use crate::isa::Instruction;
-use crate::load::Descriptor;
 use crate::memory::{Entry, Journal, Regions, Transfer};
 use crate::micro::{Code, Place, Word, scalar, vector};
 
@@ -24,12 +23,12 @@ pub(super) fn wrong_ending(stop: &Stop, endings: &[Stop]) -> Option<String> {
 }
 
 /// For each kind of register, the first of the instructions `reached` that names one which is not allotted.
+/// `says` words who has allotted them.
 pub(super) fn unallotted_registers(
     code: &Code,
-    descriptor: &Descriptor,
+    ([sgprs, vgprs, agprs], says): ([Option<u32>; 3], &str),
     reached: impl Iterator<Item = usize>,
 ) -> Vec<Breach> {
-    let [sgprs, vgprs, agprs] = descriptor.registers(code.target);
     let exceeded = |word: Word| match word {
         Word::Scalar(slot @ ..scalar::VCC) => sgprs.filter(|&count| u32::from(slot) >= count).zip(Some("SGPRs")),
         Word::Vector(slot @ vector::AGPR..) => {
@@ -48,7 +47,7 @@ pub(super) fn unallotted_registers(
         {
             if !kinds.contains(&kind) {
                 kinds.push(kind);
-                let cause = format!("it uses {}, and the descriptor allots {count} {kind}", Place::from(cell));
+                let cause = format!("it uses {}, and {says} {count} {kind}", Place::from(cell));
                 breaches.push((Some(index), cause));
             }
         }

@@ -1,11 +1,13 @@
 //! One run of a program, with one fill of its unset state, and what is wrong with it.
 
 use ruint::aliases::U256;
+use rustc_hash::FxHashSet;
 
 use super::Program;
 use super::binding::Binding;
 use super::breaches::{Breach, incoherent, unallotted_registers, wrong_ending, wrong_volatile};
 use super::comparator::{Expected, Ground};
+use super::consistency::Accesses;
 use super::examination::{Examination, LONG_ITERATIONS};
 use super::outcome::{Finding, FindingKind};
 use super::spec::{Role, Spec};
@@ -13,10 +15,11 @@ use super::value::Value;
 use crate::alu::Approximation;
 use crate::interpreter::{ScalarUse, Stop, Workgroup};
 use crate::ir::Needs;
-use crate::isa::{Instruction, Operand, Sgpr};
+use crate::isa::{Instruction, Operand};
 use crate::memory::{Journal, Junk, Regions, Trouble};
-use crate::micro::{Cell, lanes_of, vector};
-use crate::timing::{Claims, End, Timing, TimingObserver};
+use crate::micro::{Cell, lanes_of};
+use crate::term::Prediction;
+use crate::timing::{Claims, End, IF_ACQUIRE, IF_RELEASE, Timing, TimingObserver};
 
 /// Code that takes more instructions than this for each step of the IR's evaluation, and a million more, never ends.
 const STEPS_PER_TERM: u64 = 1000;
@@ -82,7 +85,11 @@ impl<'p> Running<'p> {
     pub fn new(program: &'p Program, junk: Junk) -> Self {
         let (start, code) = (program.starting_workgroup(junk), &program.image.code);
         let callee = program.duties().is_some_and(|duties| duties.role == Role::Callee).then_some(program.entry);
-        let claims = Claims { callee, fenced_barriers: program.duties().is_some_and(|duties| duties.fences_barriers) };
+        let claims = Claims {
+            callee,
+            fenced_barriers: program.duties().is_some_and(|duties| duties.fences_barriers),
+            has_atomics: program.spec.as_ref().is_some_and(|spec| spec.needs(Needs::ATOMICS)),
+        };
         let timeline = |wave: usize| if wave == 0 { program.timeline } else { 0 };
         let watch = |wave: usize| program.model().map(|model| model.watch(timeline(wave), claims));
         let observers = (0..start.waves.len()).map(|wave| (ScalarUse::new(code), watch(wave))).collect();
@@ -157,9 +164,15 @@ impl<'p> Running<'p> {
             definedness: Vec::new(),
         };
         examinations.iter_mut().for_each(|examination| execution.examine(program, examination));
-        let reached = scalars.iter().flat_map(ScalarUse::reached);
-        if let Some(descriptor) = program.descriptor() {
-            execution.breaches.extend(unallotted_registers(&program.image.code, descriptor, reached));
+        let whole = examinations.iter().find(|examination| examination.spec.needs(Needs::ATOMICS));
+        whole.into_iter().for_each(|examination| execution.check_consistency(program, examination));
+        let counts = [
+            program.descriptor().map(|descriptor| (descriptor.registers(program.target()), "the descriptor allots")),
+            program.duties().and_then(|duties| duties.counted_registers).zip(Some("the metadata counts")),
+        ];
+        for allotted in counts.into_iter().flatten() {
+            let reached = scalars.iter().flat_map(ScalarUse::reached);
+            execution.breaches.extend(unallotted_registers(&program.image.code, allotted, reached));
         }
         execution
     }
@@ -176,13 +189,7 @@ fn timing(
     preserved: &[Cell],
 ) -> Option<Timing> {
     let cells = results.iter().flat_map(|result| &result.slices).map(|slice| slice.cell);
-    let registers = cells.chain(preserved.iter().copied()).filter_map(|cell| match cell {
-        Cell::Scalar(slot) if usize::from(slot) < Sgpr::COUNT => Some(Operand::Sgpr(Sgpr(slot))),
-        Cell::Vector(slot) if slot >= vector::AGPR => Some(Operand::Agpr((slot - vector::AGPR) as u8)),
-        Cell::Vector(slot) => Some(Operand::Vgpr((slot - vector::VGPR) as u8)),
-        _ => None,
-    });
-    let registers: Vec<Operand> = registers.collect();
+    let registers: Vec<Operand> = cells.chain(preserved.iter().copied()).filter_map(Cell::register).collect();
     let finish = |(watch, stop): (Option<TimingObserver>, &Option<Stop>)| {
         let end = match stop {
             Some(Stop::End) => End::Program,
@@ -286,6 +293,32 @@ impl Execution {
                 }
             }
             _ => {}
+        }
+    }
+
+    /// Adds what other workgroups could see go wrong, and drops the hazards that only an acquire or a release has.
+    fn check_consistency(&mut self, program: &Program, examination: &Examination) {
+        let events = &examination.prediction().events;
+        // Only then is it sure that both sides went the same way.
+        let is_alike = self.has_ended() && self.trouble.is_empty() && examination.differences.is_empty();
+        let journal = self.end.memory.journal.as_ref();
+        let journal = journal.filter(|journal| is_alike && journal.is_whole() && events.len() < Prediction::MAX_EVENTS);
+        let (mut synchronising, mut sharing) = (Default::default(), FxHashSet::default());
+        if let Some(journal) = journal {
+            let (accesses, pointers) = (Accesses::new(events, &journal.transfers), program.pointers(&self.start));
+            let is_watched = |address| program.is_watched(address, &pointers, &self.end.memory.regions);
+            let name = |address| Spec::memory(address, 32, &pointers, program.target()).label();
+            self.breaches.extend(accesses.breach(is_watched, name));
+            synchronising = accesses.synchronising();
+            sharing.extend(journal.transfers.iter().filter(|made| is_watched(made.address)).map(|made| made.origin));
+        }
+        let [acquires, releases] = &synchronising;
+        for timing in &mut self.timing.iter_mut() {
+            timing.hazards.retain(|hazard| match (hazard.rule, hazard.second) {
+                (IF_ACQUIRE, Some(second)) => acquires.contains(&hazard.first) && sharing.contains(&second),
+                (IF_RELEASE, Some(second)) => releases.contains(&second) && sharing.contains(&hazard.first),
+                _ => true,
+            });
         }
     }
 

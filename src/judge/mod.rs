@@ -11,6 +11,7 @@ mod binding;
 mod breaches;
 mod buffer_argument;
 mod comparator;
+mod consistency;
 mod examination;
 mod execution;
 mod expression;

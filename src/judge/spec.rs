@@ -163,6 +163,8 @@ pub(crate) struct Duties {
     pub any_stack_pointer: bool,
     /// The bounds that depend on no starting value.
     pub regions: Regions,
+    /// How many SGPRs, VGPRs and AGPRs a kernel's metadata says that it uses.
+    pub counted_registers: Option<[Option<u32>; 3]>,
     /// What is wrong whatever the inputs are.
     pub breaches: Vec<String>,
     /// Whether the code also fits another LLVM release's convention, under which it may be right.

@@ -79,4 +79,14 @@ impl Program {
         let variables = self.spec.iter().flat_map(|spec| spec.facts()).flat_map(|facts| &facts.imports.variables);
         named.chain(variables.map(|variable| (format!("@{}", variable.name), variable.address))).collect()
     }
+
+    /// Whether other workitems may use an address while the function runs. `pointers` is what [`Self::pointers`] gives.
+    pub(super) fn is_watched(&self, at: u64, pointers: &[(String, u64)], regions: &crate::memory::Regions) -> bool {
+        let is_own = crate::memory::Regions::cell(at).0.has_lanes()
+            || regions.is_reserved(at)
+            || crate::micro::probe::log::name(at).is_some();
+        let arguments = self.duties().into_iter().flat_map(|duties| &duties.pointers).zip(pointers);
+        let nearest = arguments.min_by_key(|(_, (_, base))| base.abs_diff(at));
+        !is_own && nearest.is_none_or(|(pointer, _)| pointer.may_alias)
+    }
 }

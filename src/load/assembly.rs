@@ -81,6 +81,7 @@ pub struct Assembly {
     /// Why each of some instructions cannot run, where the reason is not that it is unmodelled.
     pub(crate) obstacles: FxHashMap<usize, String>,
     pub(crate) asm_blocks: Vec<AsmBlock>,
+    pub(super) kernels: super::metadata::Kernels,
     /// The first instruction of the stubs that linking has added, which have no bytes.
     pub(super) stubs: Option<usize>,
     /// The data, and the code if it came as bytes, by offset.
@@ -156,6 +157,7 @@ impl Assembly {
             descriptors: FxHashMap::default(),
             resources: Vec::new(),
             obstacles: FxHashMap::default(),
+            kernels: Default::default(),
             asm_blocks: Vec::new(),
             stubs: None,
             bytes: Vec::new(),

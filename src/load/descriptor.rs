@@ -71,6 +71,7 @@ bitflags::bitflags! {
         const ACCUM_OFFSET = 1 << 2;
         const STACK = 1 << 3;
         const LDS = 1 << 4;
+        const DYNAMIC_STACK = 1 << 5;
     }
 }
 
@@ -85,8 +86,8 @@ const ALLOTTING: &[(&str, Field, Allotments)] = &[
     ("workitem_private_segment_byte_size", STACK_SIZE, Allotments::STACK),
     ("group_segment_fixed_size", LDS_SIZE, Allotments::LDS),
     ("workgroup_group_segment_byte_size", LDS_SIZE, Allotments::LDS),
-    ("uses_dynamic_stack", DYNAMIC_STACK, Allotments::empty()),
-    ("is_dynamic_callstack", DYNAMIC_STACK, Allotments::empty()),
+    ("uses_dynamic_stack", DYNAMIC_STACK, Allotments::DYNAMIC_STACK),
+    ("is_dynamic_callstack", DYNAMIC_STACK, Allotments::DYNAMIC_STACK),
     ("private_segment_wavefront_offset", (RSRC2, 1), Allotments::empty()),
     ("private_segment_wave_byte_offset", (RSRC2, 1), Allotments::empty()),
     ("enable_private_segment", (RSRC2, 1), Allotments::empty()),
@@ -166,6 +167,11 @@ impl Descriptor {
     /// The bytes of each lane's stack, unless the dispatcher is to add more.
     pub fn stack_bytes(&self) -> Option<u32> {
         (self.known.contains(Allotments::STACK) && self.get(DYNAMIC_STACK) == 0).then(|| self.get(STACK_SIZE))
+    }
+
+    /// Whether it is sure that the dispatcher is to add to the stack.
+    pub fn has_dynamic_stack(&self) -> bool {
+        self.known.contains(Allotments::DYNAMIC_STACK) && self.get(DYNAMIC_STACK) == 1
     }
 
     /// The bytes of LDS that its variables take.

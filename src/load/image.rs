@@ -12,21 +12,22 @@ use crate::isa::{Action, Segment};
 use crate::micro::probe::Probes;
 use crate::micro::{Code, Constants, address};
 use crate::target::Target;
-use crate::timing::{Latencies, Model};
+use crate::timing::{AsmInputs, Latencies, Model};
 
 pub(crate) struct Image {
     pub assembly: Assembly,
     pub code: Code,
     by_name: FxHashMap<String, usize>,
+    asm_inputs: AsmInputs,
     model: OnceLock<Model>,
 }
 
 impl Image {
     pub fn new(assembly: Assembly) -> Arc<Self> {
-        Self::probed(assembly, &Probes::default())
+        Self::probed(assembly, &Probes::default(), Vec::new())
     }
 
-    pub fn probed(assembly: Assembly, probes: &Probes) -> Arc<Self> {
+    pub fn probed(assembly: Assembly, probes: &Probes, asm_inputs: AsmInputs) -> Arc<Self> {
         // Only code that learns its own address can read itself. An instruction that is not modelled reads as zeros.
         let reads_itself = assembly
             .instructions
@@ -42,7 +43,7 @@ impl Image {
         let code =
             Code::new(assembly.target, assembly.instructions.clone(), assembly.offsets.clone(), constants, probes);
         let by_name = assembly.symbols.iter().map(|symbol| (symbol.name.clone(), symbol.index)).collect();
-        Arc::new(Self { assembly, code, by_name, model: OnceLock::new() })
+        Arc::new(Self { assembly, code, by_name, asm_inputs, model: OnceLock::new() })
     }
 
     pub fn target(&self) -> Target {
@@ -57,6 +58,7 @@ impl Image {
     pub fn model_with(&self, latencies: Latencies) -> Model {
         let is_encoded = !matches!(self.assembly.origin, Origin::Text(_));
         Model::new(&self.code.instructions, &self.code.offsets, self.target(), is_encoded, latencies)
+            .with_asm(self.asm_inputs.clone())
     }
 
     /// The index of the instruction that a function or label names.

@@ -77,6 +77,7 @@ impl HwregBank {
         let implied = if self.0.generation() == Gfx12 { Mode::DX10_CLAMP } else { Mode::empty() };
         let mut env = FloatEnv::new(Mode::from_bits_retain(mode) | implied, self.0.generation() >= Gfx9);
         env.min_max_quiet = self.0.generation() == Gfx12;
+        env.has_measured_doubles = self.0.generation() >= Gfx11;
         env.dot_adder = match self.0.generation() {
             Gfx6 | Gfx7 | Gfx8 | Gfx9 | Gfx10 => DotAdder::Exact,
             Gfx11 => DotAdder::Gfx11,

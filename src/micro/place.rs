@@ -18,6 +18,17 @@ pub(crate) enum Cell {
 }
 
 impl Cell {
+    /// The register, if it is one that an instruction can name.
+    pub fn register(self) -> Option<crate::isa::Operand> {
+        use crate::isa::{Operand, Sgpr};
+        match self {
+            Self::Scalar(slot) if usize::from(slot) < Sgpr::COUNT => Some(Operand::Sgpr(Sgpr(slot))),
+            Self::Vector(slot) if slot >= vector::AGPR => Some(Operand::Agpr((slot - vector::AGPR) as u8)),
+            Self::Vector(slot) => Some(Operand::Vgpr((slot - vector::VGPR) as u8)),
+            _ => None,
+        }
+    }
+
     #[inline(always)]
     pub fn has_lanes(self) -> bool {
         matches!(self, Self::Vector(_) | Self::Private(_))

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::buffer::Buffer;
 use crate::launch::Launch;
-use crate::memory::Transfer;
+use crate::memory::{Event, Transfer};
 
 /// Inputs for some waves. Element `wave * lanes + lane` is one lane of one wave.
 #[derive(Clone, Copy)]
@@ -83,6 +83,8 @@ pub(crate) struct Prediction {
     pub definedness: Vec<u32>,
     /// The volatile accesses of the element that was followed.
     pub volatile: Vec<Transfer>,
+    /// All its accesses and fences, in a function that has atomics, up to [`Self::MAX_EVENTS`].
+    pub events: Vec<Event>,
     /// The dwords that it loads from or, with `true`, stores to otherwise.
     pub plain: FxHashSet<(u64, bool)>,
     /// If one was followed, each dword that any element stored to, and whether only by atomic updates.
@@ -93,6 +95,10 @@ pub(crate) struct Prediction {
     pub steps: u64,
     /// What it took, in about nanoseconds. It counts the same on any machine.
     pub work: u64,
+}
+
+impl Prediction {
+    pub const MAX_EVENTS: usize = 1 << 14;
 }
 
 /// A column of 32-bit words.

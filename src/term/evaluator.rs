@@ -106,6 +106,7 @@ impl<'p> Evaluator<'p> {
         (prediction.work, prediction.steps, prediction.wasted_inputs) = (0, 0, false);
         prediction.skipped.resized(count).fill(0);
         prediction.volatile.clear();
+        prediction.events.clear();
         prediction.plain.clear();
         prediction.updated.clear();
         self.definedness.iter_mut().for_each(|words| words.resized(count).fill(0));

@@ -10,7 +10,7 @@ use super::Sign;
 use super::float::{FloatKernel, Format};
 use super::number::{Binary, Compare, Unary, Width, low_bits, sign_extend};
 use super::storage::Class;
-use crate::memory::{Trouble, Use};
+use crate::memory::{Order, Trouble, Use};
 
 /// Which of the things that memory keeps for each byte.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,8 +68,8 @@ pub(crate) enum MemoryOp {
     Loose { bytes: u32 },
     /// (mask, address): lets the code load from there.
     Allow { bytes: u64 },
-    /// (mask, address): notes an access, in a function that has volatile ones.
-    Note { bytes: u64, store: bool, volatile: bool },
+    /// (mask, address): notes an access or a fence, in a function that has volatile or atomic accesses.
+    Note { bytes: u64, store: bool, volatile: bool, order: Order },
     /// Starts an atomic operation.
     NextAtomic,
     /// (mask, location): picks one element for each location.

@@ -8,7 +8,7 @@ use super::kernels::vectorized;
 use super::number::Number;
 use super::schedule::Step;
 use super::storage::Storage;
-use crate::memory::{CaseMemory, Junk, Mark, Transfer, Trouble, Use};
+use crate::memory::{CaseMemory, Event, Junk, Mark, Transfer, Trouble, Use};
 use crate::simd::SimdLevel;
 
 /// Past this many, a workitem's volatile accesses are not listed.
@@ -154,9 +154,12 @@ impl Accessor {
                     memory.allow(element >> shift, address..address.saturating_add(bytes));
                 }
             }
-            MemoryOp::Note { bytes, store, volatile } => {
+            MemoryOp::Note { bytes, store, volatile, order } => {
                 let Some(element) = batch.followed.filter(|&element| storage.get::<u32>(a)[element] != 0) else { return };
                 let (first, list) = (storage.get::<u64>(b)[element], &mut prediction.volatile);
+                if prediction.events.len() < Prediction::MAX_EVENTS {
+                    prediction.events.push(Event { address: first, bytes, store, order });
+                }
                 let origin = list.last().map_or(0, |last| last.origin + 1);
                 let byte = |address: u64| Transfer { address: address & !3, bits: 0xff << (address % 4 * 8), store, origin };
                 match volatile && origin < MAX_VOLATILE {

@@ -70,14 +70,17 @@ impl Home {
 /// Which nodes have an effect, or feed one. An assignment counts only if its variable does.
 fn needed(nodes: &[Node], aims: bool) -> Vec<bool> {
     let mut assignments = vec![Vec::new(); nodes.len()];
-    let has_volatile = nodes.iter().any(|node| matches!(node.op, Op::Memory(MemoryOp::Note { volatile: true, .. })));
+    let keeps_notes = nodes.iter().any(|node| match node.op {
+        Op::Memory(MemoryOp::Note { volatile, order, .. }) => volatile || order.contains(crate::memory::Order::ATOMIC),
+        _ => false,
+    });
     let mut pending = Vec::new();
     for (number, node) in nodes.iter().enumerate() {
         match node.op {
             Op::Assign => assignments[node.inputs[0]].push(number),
             Op::Output(sink) if matches!(sink, Sink::Aim(_)) != aims => {}
             Op::Defined(_) | Op::Memory(MemoryOp::Note { .. }) if aims => {}
-            Op::Memory(MemoryOp::Note { .. }) if !has_volatile => {}
+            Op::Memory(MemoryOp::Note { .. }) if !keeps_notes => {}
             Op::Memory(MemoryOp::Load { .. }) => pending.push(number),
             _ if node.bits == 0 => pending.push(number),
             _ => {}

@@ -17,6 +17,14 @@ mod tests;
 
 pub(crate) use observer::{End, Model, TimingObserver};
 
+/// The rule of a hazard that is only one if its first instruction acquires, which code does not show.
+pub(crate) const IF_ACQUIRE: &str = "an access may be done before the acquire that it follows";
+/// The same, if its second instruction releases.
+pub(crate) const IF_RELEASE: &str = "a release may be seen before an earlier store";
+
+/// Registers that inline assembly reads, just before an instruction or, with `true`, just after it.
+pub(crate) type AsmInputs = Vec<(usize, bool, crate::isa::Operand)>;
+
 /// What the IR says of a run, beyond what its code shows.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Claims {
@@ -24,6 +32,8 @@ pub(crate) struct Claims {
     pub callee: Option<usize>,
     /// Whether each barrier follows a fence that releases all memory.
     pub fenced_barriers: bool,
+    /// Whether it has atomics. The hazards then include [`IF_ACQUIRE`] and [`IF_RELEASE`], for the caller to sift.
+    pub has_atomics: bool,
 }
 
 /// Cycles from the issue of a memory instruction until a wait for it ends. `None` is a cache hit.

@@ -51,6 +51,11 @@ impl Model {
         Self { costs: cycles::costs(&code.facts, addresses, target, latencies), code }
     }
 
+    pub(crate) fn with_asm(mut self, inputs: super::AsmInputs) -> Self {
+        self.code.asm_inputs = inputs;
+        self
+    }
+
     /// An observer for one run, which keeps a timeline of the first `timeline_limit` instructions.
     pub(crate) fn watch(&self, timeline_limit: usize, claims: Claims) -> TimingObserver<'_> {
         let log = Log {

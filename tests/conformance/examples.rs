@@ -41,8 +41,17 @@ fn llvm_reduce_shrinks_a_real_miscompile() {
     let reduced = folder.path().join("reduced.ll");
     succeed(
         "llvm-reduce-22",
-        &["--test", "examples/reduce/interesting.sh", "examples/reduce/pixels.ll", "-o", reduced.to_str().unwrap()],
+        // Each candidate costs a call of llc, so only the passes that delete code are run, and only once.
+        &[
+            "--delta-passes=functions,operands-skip,instructions",
+            "--max-pass-iterations=1",
+            "--test",
+            "examples/reduce/interesting.sh",
+            "examples/reduce/pixels.ll",
+            "-o",
+            reduced.to_str().unwrap(),
+        ],
     );
     let text = std::fs::read_to_string(reduced).unwrap();
-    assert!(text.contains("udiv") && !text.contains("bswap") && !text.contains("@brighten"), "{text}");
+    assert!(text.contains("udiv") && !text.contains("%swapped") && !text.contains("@brighten"), "{text}");
 }

@@ -85,9 +85,12 @@ fn approximations_pass_and_report_their_worst_error() {
 #[test]
 fn the_inputs_on_which_llc_divides_wrongly_are_as_documented() {
     let ir = parse(&function("f", "double", &["double", "double"], "fdiv double %a, %b"));
-    let code = Llc::new("llc-22").compile(&ir, &LoadOptions::mcpu("gfx1100").unwrap()).unwrap();
-    let program = ir.bind(&code, "f", &[]).unwrap().set("a", "0x3ff6666666666663").unwrap();
-    assert_eq!(program.set("b", "0x3ffffffffffffffb").unwrap().run().unwrap().verdict(), Verdict::Fail);
+    // How the reciprocal rounds is known only from GFX11 on.
+    for (mcpu, verdict) in [("gfx1100", Verdict::Fail), ("gfx942", Verdict::Pass)] {
+        let code = Llc::new("llc-22").compile(&ir, &LoadOptions::mcpu(mcpu).unwrap()).unwrap();
+        let program = ir.bind(&code, "f", &[]).unwrap().set("a", "0x3ff6666666666663").unwrap();
+        assert_eq!(program.set("b", "0x3ffffffffffffffb").unwrap().run().unwrap().verdict(), verdict);
+    }
 }
 
 #[test]

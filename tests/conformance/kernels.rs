@@ -1,6 +1,8 @@
 //! Everyday OpenCL kernels pass from their IR, and their mutants do not.
 
-use gcn_emu::{Ir, LoadOptions, Program, Verdict};
+use std::sync::LazyLock;
+
+use gcn_emu::{Arg, Grid, Ir, LoadOptions, Program, Source, Verdict};
 use rayon::prelude::*;
 
 use crate::corpus::{Build, load};
@@ -105,7 +107,38 @@ fn mutants(listing: &str, name: &str) -> Vec<(String, String)> {
     own.filter(is_instruction).flat_map(versions).map(apply).collect()
 }
 
-/// How many of every `stride`th mutant of the optimised kernels are caught, and the others.
+/// Eight numbers in each order that they can be in, ties included.
+static ORDERS: LazyLock<Vec<[i32; 8]>> = LazyLock::new(|| {
+    // Each further number ties with an earlier one, or takes a place of its own among them.
+    let extend = |ranks: Vec<i32>| {
+        let count = ranks.iter().max().map_or(0, |most| most + 1);
+        let tied = (0..count).map(|rank| [&ranks[..], &[rank]].concat());
+        let apart = (0..=count).map(|new| ranks.iter().map(|&old| old + i32::from(old >= new)).chain([new]).collect());
+        tied.chain(apart).collect::<Vec<_>>()
+    };
+    let orders = (0..8).fold(vec![Vec::new()], |orders, _| orders.into_iter().flat_map(extend).collect());
+    // Far from the indices that the code also holds.
+    orders.iter().map(|ranks| std::array::from_fn(|at| 1000 * ranks[at] - 3500)).collect()
+});
+
+/// Whether a listing of `sort8` sorts all of [`ORDERS`]. It only compares and moves numbers, so it then sorts any.
+fn sorts_every_order(listing: &str) -> bool {
+    const BLOCK: usize = 256;
+    let mut rows: Vec<[i32; 8]> = ORDERS.iter().cycle().take(ORDERS.len().next_multiple_of(BLOCK)).copied().collect();
+    let grid = Grid::from_source(&Source::new("mutant.s", listing), &LoadOptions::default()).unwrap();
+    let grid = grid.workgroups([(rows.len() / BLOCK) as u32, 1, 1]).block([BLOCK as u32, 1, 1]);
+    let outcome = grid.args([Arg::buffer(rows.as_flattened())]).run().unwrap();
+    rows.iter_mut().for_each(|row| row.sort_unstable());
+    outcome.buffer::<i32>(0).is_ok_and(|sorted| sorted == rows.as_flattened())
+}
+
+/// Whether a mutant that passes can be shown to be right, by other means than a search.
+fn is_harmless(kernel: &Kernel, listing: &str, change: &str) -> bool {
+    // Such a branch only saves time: with no lane on, the vector instructions that it skips do nothing.
+    change.contains("`s_cbranch_execz") || kernel.name == "sort8" && sorts_every_order(listing)
+}
+
+/// Of every `stride`th mutant of the optimised kernels, how many are caught or harmless, and the others.
 fn hunt_mutants(stride: usize, effort: f64) -> (usize, Vec<String>) {
     let all = Kernel::all().into_iter().filter(|(_, build)| build.level == "-O2").enumerate();
     // Each kernel on one processor.
@@ -115,31 +148,33 @@ fn hunt_mutants(stride: usize, effort: f64) -> (usize, Vec<String>) {
         let ir = parse(&kernel.ir);
         let attempt = |(text, change): (String, String)| {
             // Some changes name no instruction.
-            let code = Program::from_source(&gcn_emu::Source::new("mutant.s", text), &LoadOptions::default()).ok()?;
+            let code = Program::from_source(&Source::new("mutant.s", text.clone()), &LoadOptions::default()).ok()?;
             let verdict = kernel.judge(&ir, &code, effort).0;
-            Some((verdict, format!("{} on {}, {change}: {verdict}", kernel.name, kernel.build.mcpu)))
+            let is_settled =
+                verdict == Verdict::Fail || verdict == Verdict::Pass && is_harmless(&kernel, &text, &change);
+            Some((is_settled, format!("{} on {}, {change}: {verdict}", kernel.name, kernel.build.mcpu)))
         };
         let listing = kernel.listing();
         assert_eq!(kernel.judge(&ir, &assemble(&listing, &LoadOptions::default()), effort).0, Verdict::Pass);
         mutants(&listing, &kernel.name).into_iter().step_by(stride).filter_map(attempt).collect::<Vec<_>>()
     };
     let judged = chosen.into_par_iter().map(Kernel::compile).flat_map(try_kernel);
-    let (caught, others): (Vec<_>, Vec<_>) = judged.partition(|(verdict, _)| *verdict == Verdict::Fail);
-    (caught.len(), others.into_iter().map(|(_, change)| change).collect())
+    let (settled, others): (Vec<_>, Vec<_>) = judged.partition(|(is_settled, _)| *is_settled);
+    (settled.len(), others.into_iter().map(|(_, change)| change).collect())
 }
 
 #[test]
-fn most_mutants_of_the_kernels_are_caught_at_once() {
-    let (caught, others) = hunt_mutants(23, 0.005);
-    println!("{caught} caught, and not {others:#?}");
-    // The budget is tiny, and many changes reach no result, such as dropping a branch around lanes that are off.
-    assert!(caught >= 60 && caught >= 3 * others.len(), "only {caught} caught, and not {others:#?}");
+fn most_mutants_of_the_kernels_are_caught_at_once_or_harmless() {
+    let (settled, others) = hunt_mutants(23, 0.005);
+    println!("{settled} caught or harmless, and not {others:#?}");
+    // The budget is tiny, and most of the others are refinements that these kernels' divisions do not need.
+    assert!(settled >= 60 && settled >= 9 * others.len(), "only {settled} caught or harmless, and not {others:#?}");
 }
 
 #[test]
 #[ignore = "takes minutes"]
 fn every_mutant_of_the_kernels() {
-    let (caught, others) = hunt_mutants(1, 0.2);
-    println!("{caught} caught, and not {}: {others:#?}", others.len());
-    assert!(caught >= 3 * others.len());
+    let (settled, others) = hunt_mutants(1, 0.2);
+    println!("{settled} caught or harmless, and not {}: {others:#?}", others.len());
+    assert!(settled >= 9 * others.len());
 }

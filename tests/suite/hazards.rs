@@ -101,6 +101,9 @@ fn flat_loads_count_twice() {
     needs("gfx1030", code, "v2", "s_waitcnt vmcnt(1) lgkmcnt(1)");
     needs("gfx1200", code, "v2", "s_wait_loadcnt 0x1\ns_wait_dscnt 0x1");
     safe("gfx1200", &code.replace("<fix>", "s_wait_loadcnt_dscnt 0x101;"));
+    let overwrite = "<first>flat_load_dword v2, v[0:1]; <fix>global_load_dword v2, v[0:1], off";
+    safe("gfx900 gfx1030", &overwrite.replace("<fix>", "s_waitcnt lgkmcnt(0);"));
+    assert_eq!(hazards("gfx900", &overwrite.replace("<first>", "").replace("<fix>", "")).len(), 1);
 }
 
 #[test]

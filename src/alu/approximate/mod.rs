@@ -68,11 +68,20 @@ inlined! {
         conclude::<C, F32>(env, a, result.flushed_if(!(C::TAKES_DENORMALS & env.keeps_outputs::<F32>())))
     }
 
+    /// `a` rounded to 25 bits. It stands in where no capture shows the last bits: as coarse as the measured results, so
+    /// that too few refinements show, and without their quirks, on which no verdict should then rest. Next to a
+    /// power of two it stays exact, since Newton's steps cannot mend a last bit there.
+    fn shortened(a: F64) -> F64 {
+        const CUT: u32 = 28;
+        let rounded = F64(a.0.wrapping_add(1 << (CUT - 1)) >> CUT << CUT);
+        if (rounded.fraction() != 0) & (a.exponent() != 0) { rounded } else { a }
+    }
+
     pub fn double<C: Root>(env: &mut FloatEnv, a: F64) -> F64 {
         let a = env.input(a);
         let ideal = F64::nearest(C::ideal(a.value()));
         let is_ordinary = a.is_finite() & !a.is_zero() & !ideal.is_nan();
-        let measured = C::measured_double(a);
+        let measured = if env.has_measured_doubles { C::measured_double(a) } else { shortened(ideal) };
         let result = if is_ordinary & (env.approximation == Approximation::Hardware) { measured } else { ideal };
         conclude::<C, F64>(env, a, result.flushed_if(!env.keeps_outputs::<F64>()))
     }

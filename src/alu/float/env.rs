@@ -82,6 +82,8 @@ pub(crate) struct FloatEnv {
     /// Whether they quiet a NaN outside IEEE mode too, as GFX12 does, which has no such mode.
     pub min_max_quiet: bool,
     pub dot_adder: DotAdder,
+    /// Whether it is known how the processor rounds the approximations of doubles.
+    pub has_measured_doubles: bool,
     pub raised: Exceptions,
     /// Rounding is to nearest and nobody reads `raised`.
     host: bool,
@@ -107,6 +109,7 @@ impl FloatEnv {
             min_max_flush,
             min_max_quiet: false,
             dot_adder,
+            has_measured_doubles: true,
             raised: Exceptions::empty(),
             host: false,
         }

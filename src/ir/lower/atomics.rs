@@ -1,4 +1,4 @@
-//! Atomic updates and barriers.
+//! Atomic updates, fences and barriers.
 //!
 //! An update is a loop. In each round, one of the workitems that wait for a location loads it, computes with the
 //! ordinary operations, and stores. The batch says in which order they take their turns.
@@ -10,6 +10,7 @@ use crate::ir::Needs;
 use crate::ir::operation::{Elementwise, Flags, INSTRUCTIONS, INTRINSICS, find};
 use crate::ir::syntax::{Access, Update};
 use crate::ir::types::Type;
+use crate::memory::Order;
 use crate::term::{Format, MemoryOp, Op};
 
 impl<'g> Lowering<'g> {
@@ -22,7 +23,8 @@ impl<'g> Lowering<'g> {
         operands: &[Leaves<'g>],
         access: Access,
     ) -> Result<Leaves<'g>> {
-        let (graph, place) = (self.graph, self.place(pointer, pointer_ty, ty.store_size(), access)?);
+        let (graph, place) =
+            (self.graph, self.place(pointer, pointer_ty, ty.store_size(), access.with(Order::UPDATE))?);
         let (location, waiting) = (place.locate(0), self.variable(1));
         waiting.assign(graph.ones(1), self.running());
         let held = self.filled(ty, |zero| zero.map(|column| graph.node(Op::Variable, column.bits, &[])))?;
@@ -81,6 +83,11 @@ impl<'g> Lowering<'g> {
                 Format::of(ty).into_iter().flat_map(is_tiny).fold(new, Scalar::undefined_if)
             }
         })
+    }
+
+    pub(super) fn fence(&mut self, order: Order) {
+        let note = MemoryOp::Note { bytes: 0, store: false, volatile: false, order };
+        self.graph.effect(Op::Memory(note), &[self.running(), self.graph.zero(64)]);
     }
 
     pub(super) fn barrier(&mut self) {

@@ -14,6 +14,7 @@ use crate::error::{Error, Result};
 use crate::ir::syntax::{Access, Opcode, Operation, Update};
 use crate::ir::types::Type::{self, Int, Pointer, Vector, Void};
 use crate::ir::{Needs, Source};
+use crate::memory::Order;
 use crate::target::Generation;
 use crate::term::Column;
 
@@ -253,7 +254,7 @@ impl<'g> Lowering<'g> {
                 if self.target.generation() >= Generation::Gfx10 {
                     self.skip_if((!at.descriptor.value.field(124, 2)).any());
                 }
-                return self.buffer_load(at, ty, Access { align, volatile: false, atomic: false }).map(Some);
+                return self.buffer_load(at, ty, Access::plain(align).with(Order::FREE)).map(Some);
             }
             _ => {}
         }
@@ -283,7 +284,11 @@ impl<'g> Lowering<'g> {
         };
         let align =
             if is_atomic || action != "load" && action != "store" { ty.store_size().next_power_of_two() } else { 1 };
-        let access = Access { align, volatile: literal(call, types.len() - 1)? & VOLATILE != 0, atomic: is_atomic };
+        let access = Access {
+            align,
+            volatile: literal(call, types.len() - 1)? & VOLATILE != 0,
+            order: if is_atomic { Order::ATOMIC } else { Order::empty() },
+        };
         let update = action.strip_prefix("atomic.").and_then(|name| UPDATES.iter().find(|(known, _)| *known == name));
         let at = Location { may_be_recut: ty.store_size() > 4 && at.dwords(ty, access).is_none(), ..at };
         match (action, update) {
@@ -308,12 +313,14 @@ impl<'g> Lowering<'g> {
                 if values == 1 + usize::from(update == Update::CompareExchange) && call.ty == *ty =>
             {
                 let operands: Vec<_> = args[..values].iter().rev().cloned().collect();
-                let access = Access { atomic: true, ..access };
-                self.in_buffer(at, ty.store_size(), |this, pointer| {
+                let (access, (_, inside)) = (access.with(Order::ATOMIC), self.resolve(at, ty.store_size()));
+                let old = self.in_buffer(at, ty.store_size(), |this, pointer| {
                     let mut old = this.atomic(update, (pointer, &GLOBAL), ty, &operands, access)?;
                     old.truncate(operands[0].len());
                     Ok(old)
-                })
+                })?;
+                // Out of range the instruction gives zero, but llc may have one lane run it for all and add to that.
+                Ok(old.into_iter().map(|leaf| leaf.undefined_if(!inside)).collect())
             }
             _ => return Ok(None),
         }

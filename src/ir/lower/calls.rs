@@ -82,8 +82,13 @@ impl<'g> Lowering<'g> {
                 arg[0] = copy;
             }
         }
-        self.facts.restricts_aliases |= signature.params.iter().any(|param| param.noalias);
-        self.inline(function, args)
+        let has_noalias = signature.params.iter().any(|param| param.noalias);
+        self.facts.restricts_aliases |= has_noalias;
+        let outer = self.has_unshared_arguments;
+        self.has_unshared_arguments |= has_noalias;
+        let results = self.inline(function, args);
+        self.has_unshared_arguments = outer;
+        results
     }
 
     /// All that is behind a `byval` or `sret` pointer.
@@ -93,7 +98,7 @@ impl<'g> Lowering<'g> {
             return Err(Error::unsupported("memory is passed only by a `byval` or `sret` pointer to the stack"));
         };
         checked_leaves(ty)?;
-        let access = Access { align: param.align.unwrap_or(ty.align()), volatile: false, atomic: false };
+        let access = Access::plain(param.align.unwrap_or(ty.align()));
         self.place(pointer, &param.ty, ty.alloc_size(), access)
     }
 
@@ -103,14 +108,14 @@ impl<'g> Lowering<'g> {
         checked_leaves(ty)?;
         let leaves: Leaves = checked_leaves(&dwords)?.iter().map(|_| self.argument(32)).collect();
         let copy = self.alloca(&dwords, &param.ty)?;
-        let place =
-            self.place(copy, &param.ty, dwords.alloc_size(), Access { align: 4, volatile: false, atomic: false })?;
+        let place = self.place(copy, &param.ty, dwords.alloc_size(), Access::plain(4))?;
         self.store(&dwords, &leaves, place).map(|()| copy)
     }
 
     fn call_outside(&mut self, callee: &Function, site: &Signature, args: Vec<Leaves<'g>>) -> Result<Leaves<'g>> {
         let declared = &callee.signature;
         let signature = Signature {
+            is_local: false,
             params: declared.params.iter().zip(&site.params).map(|(own, site)| own.passed_as(site)).collect(),
             result: declared.result.passed_as(&site.result),
             attributes: [&declared.attributes[..], &site.attributes].concat(),

@@ -12,7 +12,7 @@ use crate::memory::Trouble;
 use crate::micro::probe::{hash, log};
 use crate::term::{Column, Op, Sign};
 
-const ALIGNED: Access = Access { align: 4, volatile: false, atomic: false };
+const ALIGNED: Access = Access::plain(4);
 
 /// The address of a record, and how much of its two kinds of values is taken.
 struct Record<'g> {

@@ -221,7 +221,7 @@ impl<'g> Lowering<'g> {
             }
         }
         self.has_released =
-            matches!(operation.opcode, Opcode::Fence { releases: true }) && !operation.promises.narrows_fence;
+            matches!(operation.opcode, Opcode::Fence { releases: true, .. }) && !operation.promises.narrows_fence;
         Ok(())
     }
 

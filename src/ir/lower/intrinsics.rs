@@ -28,8 +28,10 @@ pub(super) fn base_name(mut name: &str) -> &str {
     const ENDS_LIKE_A_TYPE: [&str; 2] = ["amdgcn.mul.i24", "amdgcn.mulhi.i24"];
     while let Some((base, last)) = name.rsplit_once('.') {
         let size = ["v", "i", "f", "bf", "p"].iter().find_map(|kind| last.strip_prefix(kind));
-        if !size.is_some_and(|size| size.starts_with(|c: char| c.is_ascii_digit())) || ENDS_LIKE_A_TYPE.contains(&name)
-        {
+        // LLVM renames an intrinsic whose types are spelt otherwise, as tinygrad's `llvm.exp2.float` is.
+        let is_type = size.is_some_and(|size| size.starts_with(|c: char| c.is_ascii_digit()))
+            || ["half", "bfloat", "float", "double"].contains(&last);
+        if !is_type || ENDS_LIKE_A_TYPE.contains(&name) {
             break;
         }
         name = base;
@@ -159,7 +161,7 @@ impl<'g> Lowering<'g> {
         };
         let mut place = |index: usize| {
             let align = if let Opcode::Call { promises, .. } = &call.opcode { promises[index].align } else { None };
-            let access = Access { align: align.unwrap_or(1), volatile: false, atomic: false };
+            let access = Access::plain(align.unwrap_or(1));
             self.place(args[index][0], types[index], length()?, access)
         };
         match (name, types) {

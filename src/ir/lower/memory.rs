@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::ir::syntax::Access;
 use crate::ir::types::Type;
 use crate::ir::{Needs, Source};
-use crate::memory::{Regions, Use};
+use crate::memory::{Order, Regions, Use};
 use crate::micro::address::{self, PRIVATE_APERTURE, SHARED_APERTURE};
 use crate::term::{Column, Format, Given, MemoryOp, OBJECT_BASE, Op, Plane, SHARED_OBJECT};
 
@@ -72,7 +72,7 @@ impl<'g> Place<'g> {
     }
 
     fn kind(self, plain: Use) -> Use {
-        if self.access.atomic { Use::Atomic } else { plain }
+        if self.access.is_atomic() { Use::Atomic } else { plain }
     }
 }
 
@@ -177,11 +177,13 @@ impl<'g> Lowering<'g> {
         if *ty == Type::Pointer(5) && !is_plain.is_never_set() {
             self.facts.needs |= Needs::STACK_POINTERS;
         }
-        if access.atomic {
+        if access.is_atomic() {
             // Lanes that are alike still each have an effect.
             self.facts.needs |= Needs::LANES | Needs::ATOMICS;
             self.graph.effect(Op::Memory(MemoryOp::NextAtomic), &[]);
         }
+        let is_constant = matches!(ty, Type::Pointer(4 | 6));
+        let access = if is_constant || self.has_unshared_arguments { access.with(Order::FREE) } else { access };
         let running = self.running();
         let (in_shared, in_object) = (running & (is_plain | is_variable), running & !(is_plain | is_variable));
         Ok(Place { pointer: value, object, address, in_shared, in_object, is_visible: running & is_plain, access })
@@ -316,11 +318,13 @@ impl<'g> Lowering<'g> {
     }
 
     fn note_access(&mut self, place: Place<'g>, bytes: u64, store: bool) {
-        let volatile = place.access.volatile;
-        if !place.is_visible.is_never_set() {
+        let Access { volatile, order, .. } = place.access;
+        if bytes > 0 && !place.is_visible.is_never_set() {
             self.facts.needs |= if volatile { Needs::VOLATILE } else { Needs::empty() };
-            self.graph
-                .effect(Op::Memory(MemoryOp::Note { bytes, store, volatile }), &[place.is_visible, place.address]);
+            self.graph.effect(
+                Op::Memory(MemoryOp::Note { bytes, store, volatile, order }),
+                &[place.is_visible, place.address],
+            );
         }
     }
 

@@ -93,6 +93,8 @@ pub(super) struct Lowering<'g> {
     has_stored: bool,
     /// Whether the last instruction was a fence that releases all memory to the workgroup.
     has_released: bool,
+    /// Whether a function that is being inlined has `noalias` arguments.
+    has_unshared_arguments: bool,
     objects: Vec<Object>,
     /// The allocas of variable size, each with a variable that holds it.
     dynamic_sizes: Vec<(Column<'g>, Column<'g>)>,
@@ -164,6 +166,7 @@ impl<'g> Lowering<'g> {
             registers: Registers::new(graph),
             has_stored: false,
             has_released: false,
+            has_unshared_arguments: false,
             objects: vec![Object::Constant(0, Vec::new())],
             dynamic_sizes: Vec::new(),
             private_bytes: 0,

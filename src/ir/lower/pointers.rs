@@ -14,7 +14,7 @@ use crate::ir::operation::{Arithmetic, Flags};
 use crate::ir::syntax::{Global, Operand, Value};
 use crate::ir::types::Type;
 use crate::memory::Trouble;
-use crate::micro::address::{PRIVATE_APERTURE, SHARED_APERTURE};
+use crate::micro::address::{self, PRIVATE_APERTURE, SHARED_APERTURE};
 use crate::term::{Column, OBJECT_BASE, Object, Op, Planes, SHARED_OBJECT, Sign, UNDEF, overwritten};
 
 /// For all of one element's allocas.
@@ -274,6 +274,10 @@ impl<'g> Lowering<'g> {
         if bits > 64 {
             return Err(Error::unsupported(format!("arithmetic on `{}` is not modelled", operands[0].ty)));
         }
+        let is_flat = *operands[0].ty.scalar() == Type::Pointer(0);
+        if is_flat && !flags.contains(Flags::INBOUNDS) && !base.object.none().is_never_set() {
+            self.facts.needs |= Needs::LOOSE_FLAT_OFFSETS;
+        }
         let mut wraps = flags & Flags::NUW;
         wraps.set(Flags::NSW, flags.contains(Flags::NUSW));
         let (mut pointer, mut total) = (base, Scalar::from(base.value.zero()));
@@ -300,7 +304,13 @@ impl<'g> Lowering<'g> {
             };
             total = if ty.is_none() { step } else { arithmetic(Arithmetic::Add, wraps, total, step) };
             ty = Some(inner);
-            pointer = self.advance(pointer, flags, step);
+            let from = pointer;
+            pointer = self.advance(from, flags, step);
+            if is_flat && flags.contains(Flags::INBOUNDS) {
+                // No object reaches from below LDS into it.
+                let is_below = |at: Scalar<'g>| at.value.below(at.value.like(address::local(0)));
+                pointer = pointer.poison_if(is_below(from) ^ is_below(pointer));
+            }
         }
         Ok(pointer.poison_if(total.poison))
     }

@@ -12,6 +12,7 @@ use crate::error::{Error, Result};
 use crate::ir::operation::{Cast, Elementwise, Flags};
 use crate::ir::syntax::{Callee, Opcode, Operand, Operation, Promises, Value};
 use crate::ir::types::{MAX_BITS, MAX_LEAVES, Type};
+use crate::memory::Order;
 use crate::term::{Column, Format, Rounding};
 
 /// The scalars of a type, if a value of it can be evaluated.
@@ -87,6 +88,7 @@ impl<'g> Lowering<'g> {
         if let Some(leaves) = self.fat_access(operation, &args)? {
             return Ok(self.promise(promises, ty, leaves));
         }
+        let freedom = if promises.is_unshared { Order::FREE } else { Order::empty() };
         let leaves = match opcode {
             Opcode::Elementwise(op) => self.each_element(*op, operation, *flags, &args)?,
             Opcode::Bitcast => regroup(&args[0], leaf_types.len() as u32, ty.scalar().bits()),
@@ -120,16 +122,17 @@ impl<'g> Lowering<'g> {
             Opcode::Alloca(content) if let [count] = &args[..] => vec![self.dynamic_alloca(content, count[0], ty)?],
             Opcode::Alloca(content) => vec![self.alloca(content, ty)?],
             Opcode::Load(access) => {
-                let place = self.place(args[0][0], &operands[0].ty, ty.store_size(), *access)?;
+                let place = self.place(args[0][0], &operands[0].ty, ty.store_size(), access.with(freedom))?;
                 self.load(ty, place)?
             }
             Opcode::Store(access) => {
-                let place = self.place(args[1][0], &operands[1].ty, operands[0].ty.store_size(), *access)?;
+                let place =
+                    self.place(args[1][0], &operands[1].ty, operands[0].ty.store_size(), access.with(freedom))?;
                 self.store(&operands[0].ty, &args[0], place)?;
                 Vec::new()
             }
             Opcode::Atomic(update, access) => {
-                self.atomic(*update, (args[0][0], &operands[0].ty), &operands[1].ty, &args[1..], *access)?
+                self.atomic(*update, (args[0][0], &operands[0].ty), &operands[1].ty, &args[1..], access.with(freedom))?
             }
             Opcode::Offset(source) => (0..leaf_types.len())
                 .map(|at| {
@@ -153,9 +156,11 @@ impl<'g> Lowering<'g> {
                 self.relax_floats(*flags, ty, leaves)
             }
             Opcode::Asm(asm) => self.asm_event(asm, operation, &args)?,
-            Opcode::Fence { .. } | Opcode::Phi(_) | Opcode::Branch { .. } | Opcode::Return | Opcode::Unreachable => {
+            Opcode::Fence { order, .. } => {
+                self.fence(if promises.narrows_fence { Order::empty() } else { *order });
                 Vec::new()
             }
+            Opcode::Phi(_) | Opcode::Branch { .. } | Opcode::Return | Opcode::Unreachable => Vec::new(),
         };
         Ok(self.promise(promises, ty, leaves))
     }

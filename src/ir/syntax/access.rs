@@ -4,8 +4,18 @@ use super::instructions::operation;
 use super::tokens::{Parser, Token};
 use super::{Access, Opcode, Operation, Parsed, Update};
 use crate::ir::types::Type;
+use crate::memory::Order;
 
-const ORDERINGS: [&str; 6] = ["unordered", "monotonic", "acquire", "release", "acq_rel", "seq_cst"];
+const BOTH: Order = Order::ACQUIRE.union(Order::RELEASE);
+
+const ORDERINGS: [(&str, Order); 6] = [
+    ("unordered", Order::empty()),
+    ("monotonic", Order::empty()),
+    ("acquire", Order::ACQUIRE),
+    ("release", Order::RELEASE),
+    ("acq_rel", BOTH),
+    ("seq_cst", BOTH.union(Order::SEQUENTIAL)),
+];
 
 /// The operations of `atomicrmw`.
 const UPDATES: [(&str, Update); 21] = [
@@ -33,18 +43,28 @@ const UPDATES: [(&str, Update); 21] = [
 ];
 
 impl<'a> Parser<'a> {
-    /// Passes over a scope and orderings. With no caches, every atomic is sequentially consistent.
-    /// Says whether they release every address space to the rest of the workgroup.
-    pub(super) fn ordering(&mut self) -> Parsed<bool> {
-        let (mut is_wide, mut releases) = (true, false);
+    /// Reads a scope and orderings. Also says whether the scope holds the whole workgroup.
+    fn ordering(&mut self) -> Parsed<(Order, bool)> {
+        let mut scope = "";
         if self.eat("syncscope") {
-            is_wide = matches!(self.peek_at(1).text.trim_matches('"'), "workgroup" | "agent");
+            scope = self.peek_at(1).text.trim_matches('"');
             self.skip_arguments()?;
         }
-        while ORDERINGS.contains(&self.peek().text) {
-            releases |= matches!(self.next().text, "release" | "acq_rel" | "seq_cst");
+        let reach = scope.trim_end_matches("one-as").trim_end_matches('-');
+        let mut order = Order::empty();
+        order.set(Order::ONE_SPACE, reach != scope);
+        order.set(Order::WIDE, matches!(reach, "" | "agent"));
+        while let Some(&(_, more)) = ORDERINGS.iter().find(|(name, _)| *name == self.peek().text) {
+            order |= more;
+            self.next();
         }
-        Ok(is_wide && releases)
+        Ok((order, order.contains(Order::WIDE) || reach == "workgroup"))
+    }
+
+    pub(super) fn fence(&mut self) -> Parsed<Operation> {
+        let (order, holds_workgroup) = self.ordering()?;
+        let releases = holds_workgroup && order & (Order::RELEASE | Order::ONE_SPACE) == Order::RELEASE;
+        Ok(operation(Opcode::Fence { releases, order }, Vec::new(), Type::Void))
     }
 
     pub(super) fn access(&mut self, name: Token<'a>) -> Parsed<Operation> {
@@ -75,7 +95,7 @@ impl<'a> Parser<'a> {
             }
             operands.push(self.operand_of(ty)?);
         }
-        self.ordering()?;
+        let (order, _) = self.ordering()?;
         let ty = loaded.unwrap_or_else(|| operands[if name.text == "store" { 0 } else { 1 }].ty.clone());
         if atomic && !(ty.bits() >= 8 && ty.bits().is_power_of_two())
             || count == 3 && (operands[2].ty != ty || ty.leaf_count() != 1)
@@ -84,7 +104,7 @@ impl<'a> Parser<'a> {
         }
         let natural = if atomic { ty.store_size() } else { ty.align() };
         let align = if self.eat_comma() { self.expect("align").and_then(|()| self.alignment())? } else { natural };
-        let access = Access { align, volatile, atomic };
+        let access = Access { align, volatile, order: if atomic { order | Order::ATOMIC } else { Order::empty() } };
         Ok(match name.text {
             "load" => operation(Opcode::Load(access), operands, ty),
             "store" => operation(Opcode::Store(access), operands, Type::Void),

@@ -250,6 +250,9 @@ impl Parser<'_> {
                             .contains(&name);
                     promises.alias_tag =
                         (name == "!tbaa").then(|| self.peek().text.to_owned()).or(promises.alias_tag.take());
+                    promises.is_unshared |=
+                        ["!alias.scope", "!noalias", "!invariant.load", "!invariant.group", "!amdgpu.noclobber"]
+                            .contains(&name);
                     promises.narrows_fence |= name == "!mmra";
                     promises.noundef |= name == "!noundef";
                     promises.nonnull |= name == "!nonnull";

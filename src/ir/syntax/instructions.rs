@@ -92,7 +92,7 @@ impl<'a> Parser<'a> {
         let operation = match name.text {
             "alloca" => self.alloca()?,
             "load" | "store" | "atomicrmw" | "cmpxchg" => self.access(name)?,
-            "fence" => self.ordering().map(|releases| operation(Opcode::Fence { releases }, Vec::new(), Type::Void))?,
+            "fence" => self.fence()?,
             "call" => self.call()?,
             "phi" => self.phi()?,
             "br" | "switch" => self.branch(name)?,
@@ -332,7 +332,14 @@ impl<'a> Parser<'a> {
                 .map(|(one, operand)| one.into_param(String::new(), operand.ty.clone()).0);
             let convention = std::mem::take(&mut prefix.convention);
             let result = prefix.into_param(String::new(), ty.clone()).0;
-            Box::new(Signature { name: name.name(), convention, params: params.collect(), result, attributes })
+            Box::new(Signature {
+                name: name.name(),
+                convention,
+                params: params.collect(),
+                result,
+                attributes,
+                is_local: false,
+            })
         };
         let opcode = match (asm, pointer, name.name().strip_prefix("llvm.")) {
             (Some(asm), ..) => Opcode::Asm(Box::new(asm)),

@@ -21,6 +21,7 @@ use super::imports::Asm;
 use super::operation::{Elementwise, Flags};
 use super::types::Type;
 use crate::error::Error;
+use crate::memory::Order;
 
 /// A file of LLVM IR.
 #[derive(Debug, Default)]
@@ -60,9 +61,10 @@ pub(crate) struct Signature {
     pub(crate) convention: String,
     pub(crate) params: Vec<Param>,
     pub(crate) result: Param,
-    /// Names and values, with groups resolved. `reqd_work_group_size` is among them, as `64,1,1`, and so is
-    /// `internal` for a function that no other file can call.
+    /// Names and values, with groups resolved. `reqd_work_group_size` is among them, as `64,1,1`.
     pub(crate) attributes: Vec<(String, String)>,
+    /// Whether no other file can call it.
+    pub(crate) is_local: bool,
 }
 
 impl Signature {
@@ -145,6 +147,8 @@ pub(super) struct Promises {
     pub(super) dereferenceable: u64,
     /// Whether metadata says that an access overlaps no store, or none of some set.
     pub(super) restricts_aliases: bool,
+    /// Whether metadata says that no other workitem changes what an access uses.
+    pub(super) is_unshared: bool,
     /// Whether `!mmra` may confine a fence to some address spaces.
     pub(super) narrows_fence: bool,
     /// The name of an access's type-based alias tag.
@@ -180,7 +184,22 @@ pub(super) struct Operation {
 pub(super) struct Access {
     pub(super) align: u64,
     pub(super) volatile: bool,
-    pub(super) atomic: bool,
+    pub(super) order: Order,
+}
+
+impl Access {
+    /// One that is neither volatile nor atomic.
+    pub(super) const fn plain(align: u64) -> Self {
+        Self { align, volatile: false, order: Order::empty() }
+    }
+
+    pub(super) fn with(self, order: Order) -> Self {
+        Self { order: self.order | order, ..self }
+    }
+
+    pub(super) fn is_atomic(self) -> bool {
+        self.order.contains(Order::ATOMIC)
+    }
 }
 
 /// What an atomic makes of the old value.
@@ -226,6 +245,7 @@ pub(super) enum Opcode {
     /// `releases` is for one that makes all earlier accesses visible to the workgroup.
     Fence {
         releases: bool,
+        order: Order,
     },
     /// `getelementptr`, with the type that the first index steps over.
     Offset(Type),

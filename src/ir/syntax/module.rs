@@ -183,8 +183,14 @@ impl<'a> Parser<'a> {
             Ok(param)
         })?;
         let (params, param_promises) = params.into_iter().unzip();
-        let signature =
-            Signature { name: name.name(), convention, params, result, attributes: self.function_attributes()? };
+        let signature = Signature {
+            name: name.name(),
+            convention,
+            params,
+            result,
+            attributes: self.function_attributes()?,
+            is_local: false,
+        };
         let body = Err(name.unsupported("a function without a body"));
         Ok(Some(Function {
             signature,
@@ -246,9 +252,7 @@ impl<'a> Parser<'a> {
         let mentions = self.names_since(start, Kind::Global);
         let extent = Extent { whole: self.span_from(define), body: brace, is_local, mentions };
         params.iter_mut().for_each(|param| param.used = mentioned.contains(&param.name));
-        let attributes =
-            attributes.into_iter().chain(is_local.then(|| ("internal".to_owned(), String::new()))).collect();
-        let signature = Signature { name: name.name(), convention, params, result, attributes };
+        let signature = Signature { name: name.name(), convention, params, result, attributes, is_local };
         Ok(Function { signature, span: name.span(), extent, param_promises, result_promises, body })
     }
 

@@ -39,8 +39,7 @@ impl Generator {
 
     /// A function that the host can run, which takes the buffer before its own arguments.
     fn callee(&mut self, name: &str) -> (String, Signature) {
-        // A float may have several allowed values, so its bits cannot be compared with the host's.
-        let features = Features::STRAIGHT.difference(Features::AMDGCN | Features::FLOATS)
+        let features = Features::STRAIGHT.difference(Features::AMDGCN)
             | Features::BRANCHES
             | Features::LOOPS
             | Features::STACK
@@ -58,7 +57,9 @@ impl Generator {
         }
         let comma = if signature.params.is_empty() { "" } else { ", " };
         let mut text = text.replace("@f(", &format!("@{name}(ptr %buffer{comma}")).replace(".p5", ".p0");
-        if let Some(start) = text.find("alloca").filter(|_| self.0.bool()) {
+        // A float that is stored there would be held to its usual value, and not to all that it may have.
+        let has_floats = ["half", "float", "double"].iter().any(|name| text.contains(name));
+        if let Some(start) = text.find("alloca").filter(|_| self.0.bool() && !has_floats) {
             text.replace_range(
                 start..start + text[start..].find('\n').unwrap(),
                 "getelementptr i8, ptr %buffer, i32 0",
@@ -84,7 +85,11 @@ impl Generator {
             }
             writeln!(body, "%r{offset} = call {} @{name}.{offset}(ptr %p{arguments})", result.ty).unwrap();
             writeln!(body, "%p{offset} = getelementptr i8, ptr %p, i64 {offset}").unwrap();
-            writeln!(body, "store {} %r{offset}, ptr %p{offset}, align 1", result.ty).unwrap();
+            // Of a float, only the bits on which all its allowed values agree are then defined.
+            let element = format!("i{}", result.ty.scalar().bits());
+            let bits = result.ty.vector_length().map_or(element.clone(), |count| format!("<{count} x {element}>"));
+            writeln!(body, "%b{offset} = bitcast {} %r{offset} to {bits}", result.ty).unwrap();
+            writeln!(body, "store {bits} %b{offset}, ptr %p{offset}, align 1").unwrap();
         }
         format!("{callees}define void @{name}(ptr %p, i256 %a, i256 %b) {{\n{body}ret void\n}}\n")
     }

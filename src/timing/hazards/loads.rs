@@ -32,7 +32,9 @@ fn lands_after(step: Step, earlier: &Pending<Halves>) -> bool {
         unit => unit == Unit::Lds,
     };
     let mut counters = step.raises.iter().filter(|&&counter| counter != Counter::Export);
-    in_order && earlier.newer.is_some() && counters.next() == Some(&earlier.counter) && counters.next().is_none()
+    // Of a flat load, only the part that goes to LDS can be overtaken, and that has a counter of its own.
+    let is_in_line = earlier.newer.is_some() || earlier.counter == Counter::Load;
+    in_order && is_in_line && counters.next() == Some(&earlier.counter) && counters.next().is_none()
 }
 
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
@@ -54,6 +56,14 @@ impl Loads {
             let data = effects.reads.iter().filter(|read| read.role == Role::Data && counter == Counter::Export);
             let results = effects.writes.iter().filter(|_| counter != Counter::Export);
             results.chain(data).for_each(|access| self.0.insert(halves(access), counter, step));
+        }
+    }
+
+    /// Reports the loads into `inputs`, which inline assembly reads next to the instruction `index`.
+    pub(super) fn read_by_asm(&mut self, inputs: impl Iterator<Item = Register>, index: u32, found: &mut Vec<Finding>) {
+        for input in inputs {
+            let at_risk = |pending: &Pending<Halves>| !is_store_data(pending) && pending.key.0 == input;
+            self.report(at_risk, Some(index), "read by inline assembly before its load is waited for", found);
         }
     }
 

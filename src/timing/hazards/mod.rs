@@ -45,6 +45,7 @@ pub(super) struct Code {
     pub facts: Vec<Facts>,
     /// Whether it came as words, so that no assembler is left to mend it.
     is_encoded: bool,
+    pub asm_inputs: super::AsmInputs,
     rules: Vec<&'static Rule>,
     errata: Vec<&'static Erratum>,
 }
@@ -52,7 +53,13 @@ pub(super) struct Code {
 impl Code {
     pub(super) fn new(instructions: &[Instruction], target: Target, is_encoded: bool) -> Self {
         let facts = instructions.iter().map(|instruction| Facts::new(instruction, target)).collect();
-        Self { target, facts, is_encoded, rules: rules::of(target), errata: errata::of(target) }
+        Self { target, facts, is_encoded, asm_inputs: Vec::new(), rules: rules::of(target), errata: errata::of(target) }
+    }
+
+    /// What inline assembly reads just before an instruction, or just after it if it `follows`.
+    fn asm_inputs(&self, index: u32, follows: bool) -> impl Iterator<Item = Register> {
+        let here = self.asm_inputs.iter().filter(move |input| (input.0, input.1) == (index as usize, follows));
+        here.filter_map(|&(.., operand)| Register::within(operand, 0))
     }
 
     fn at(&self, index: u32) -> &Facts {
@@ -135,7 +142,7 @@ impl Checker {
     pub(super) fn new(claims: Claims, target: Target) -> Self {
         let caller = claims.callee.map(|entry| Caller::at(entry as u32, target)).unwrap_or_default();
         let read_by_valu = if caller.exists() && target.generation() == Generation::Gfx12 { u128::MAX } else { 0 };
-        Self { caller, read_by_valu, ordering: Ordering::new(claims.fenced_barriers), ..Self::default() }
+        Self { caller, read_by_valu, ordering: Ordering::new(claims), ..Self::default() }
     }
 
     pub(super) fn step(&mut self, index: u32, code: &Code, found: &mut Vec<Finding>) {
@@ -146,7 +153,9 @@ impl Checker {
         let raises =
             if flat_in_lds && generation < Generation::Gfx9 { &[Counter::Load, Counter::Scalar] } else { facts.raises };
         let step = Step { index, facts, generation, raises, flat_in_lds };
+        self.loads.read_by_asm(code.asm_inputs(index, false), index, found);
         self.loads.step(step, found);
+        self.loads.read_by_asm(code.asm_inputs(index, true), index, found);
         self.ordering.step(step, code.target, found);
         self.check_marks(index, code, found);
         self.age_marks(facts, code);

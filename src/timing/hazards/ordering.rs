@@ -9,6 +9,7 @@ use crate::isa::{Action, Barrier, Instruction, Quirks, Segment};
 use crate::target::{Features, Generation, Target};
 use crate::timing::counters::Counter;
 use crate::timing::facts::{Facts, Unit};
+use crate::timing::{Claims, IF_ACQUIRE, IF_RELEASE};
 
 /// Why an unfinished access matters.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -16,6 +17,8 @@ enum Kind {
     Lds,
     /// A store or atomic that other waves can see.
     Store,
+    /// The same, if it is sure to be no spill: it goes through no buffer descriptor.
+    Shared,
     /// Any other access by vector memory.
     Other,
     /// A write-back, or a store that was in flight at one.
@@ -29,6 +32,7 @@ pub(super) struct Ordering {
     in_flight: InFlight<Kind>,
     /// Whether the IR releases all memory before each barrier.
     fenced_barriers: bool,
+    has_atomics: bool,
     /// A store that was in flight at a barrier, its counter and the barrier, until memory is next accessed.
     crossed: Option<(u32, Counter, u32)>,
     /// Whether the wave has signalled a barrier that it has not yet waited for.
@@ -51,8 +55,8 @@ fn finding(first: u32, second: u32, rule: &'static str, fix: Fix) -> Finding {
 }
 
 impl Ordering {
-    pub(super) fn new(fenced_barriers: bool) -> Self {
-        Self { fenced_barriers, ..Self::default() }
+    pub(super) fn new(Claims { fenced_barriers, has_atomics, .. }: Claims) -> Self {
+        Self { fenced_barriers, has_atomics, ..Self::default() }
     }
 
     pub(super) fn step(&mut self, step: Step, target: Target, found: &mut Vec<Finding>) {
@@ -100,6 +104,10 @@ impl Ordering {
             let rule = "an access that XNACK may replay is in flight at a barrier";
             self.report(&[Kind::Store, Kind::Other], step, rule, found);
         }
+        if self.fenced_barriers && target.generation() >= Generation::Gfx10 && !target.has(Features::CU_MODE) {
+            // The waves may be on both units of a workgroup processor, each with a cache of its own.
+            self.report(&[Kind::Shared], step, "a store may not be done at the barrier", found);
+        }
         let store = self.in_flight.iter().find(|pending| pending.key == Kind::Store);
         self.crossed = store.map(|store| (store.instruction, store.counter, step.index));
     }
@@ -114,6 +122,16 @@ impl Ordering {
             self.report(&[Kind::Acquiring], step, "the cache is invalidated before the acquire is done", found);
         } else if step.facts.writes_memory() && !step.facts.is_in(Segment::Scratch) {
             self.report(&[Kind::Released], step, "a store may be seen before what it releases", found);
+        }
+        if self.has_atomics && step.facts.transfer().is_some() {
+            for pending in self.in_flight.iter() {
+                let rule = match pending.key {
+                    Kind::Acquiring => IF_ACQUIRE,
+                    Kind::Store if step.facts.writes_memory() => IF_RELEASE,
+                    Kind::Store | Kind::Shared | Kind::Lds | Kind::Other | Kind::Released => continue,
+                };
+                found.push(finding(pending.instruction, step.index, rule, self.in_flight.fix(pending)));
+            }
         }
     }
 
@@ -136,6 +154,9 @@ impl Ordering {
             Segment::Local => self.in_flight.insert(Kind::Lds, counter, step),
             Segment::Flat | Segment::Global | Segment::Buffer if facts.writes_memory() => {
                 self.in_flight.insert(Kind::Store, counter, step);
+                if self.fenced_barriers && transfer.segment != Segment::Buffer {
+                    self.in_flight.insert(Kind::Shared, counter, step);
+                }
             }
             _ if !backs_off(target) => self.in_flight.insert(Kind::Other, counter, step),
             _ => {}

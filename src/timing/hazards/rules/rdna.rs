@@ -61,7 +61,10 @@ pub(super) const RULES: &[Rule] = &[
         hits: |first, second, _| takes_one_path(second) && second.unit != first.unit,
         lasts: Lasts::After(
             |later| matches!(later.action, Action::Branch(_)),
-            &Lasts::Until(Counter::Store, |_, later| takes_one_path(later)),
+            // LLVM 22 takes a flat access for one to vector memory.
+            &Lasts::Until(Counter::Store, |first, later| {
+                takes_one_path(later) || first.unit == Unit::Lds && later.is_vector_access()
+            }),
         ),
     },
     // All but RDNA 2.
