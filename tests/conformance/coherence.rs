@@ -11,7 +11,8 @@ fn report(ir: &str, edit: impl Fn(String) -> String) -> (Verdict, String) {
 }
 
 fn report_on(mcpu: &str, ir: &str, edit: impl Fn(String) -> String) -> (Verdict, String) {
-    let listing = edit(tool("llc-22", &["-mtriple=amdgcn-amd-amdhsa", &format!("-mcpu={mcpu}")], ir));
+    let triple = if ir.contains("amdgpu_kernel") { "-mtriple=amdgcn-amd-amdhsa" } else { "-mtriple=amdgcn" };
+    let listing = edit(tool("llc-22", &[triple, &format!("-mcpu={mcpu}")], ir));
     let program = parse(ir).bind(&assemble(&listing, &LoadOptions::mcpu(mcpu).unwrap()), "f", &[]).unwrap();
     let report = search(program, 0.005);
     (report.verdict, report.to_string())
@@ -194,7 +195,7 @@ fn metadata_must_agree_with_the_ir_and_the_descriptor() {
     ] {
         let edit = |listing: String| {
             let is_it = |line: &&str| {
-                line.trim().strip_prefix(key).is_some_and(|rest| old.is_empty() || rest[1..].trim() == old)
+                line.trim_start_matches([' ', '-']).strip_prefix(key).is_some_and(|rest| old.is_empty() || rest[1..].trim() == old)
             };
             let line = listing.lines().find(is_it).unwrap();
             listing.replacen(&format!("{line}\n"), &format!("{}: {new}\n", line.split(':').next().unwrap()), 1)
