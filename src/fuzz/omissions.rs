@@ -43,6 +43,7 @@ pub(super) fn omissions(harness: &Harness, tally: &Tally, unreached: &[usize]) -
         ),
         (spec.needs(Needs::ATOMICS | Needs::BARRIER | Needs::VOLATILE), "cache bits and invalidations"),
         (spec.needs(Needs::ATOMICS), "what other workgroups would store meanwhile"),
+        (spec.needs(Needs::ATOMICS) && spec.needs(Needs::LDS_VARIABLES), "the order of accesses to LDS variables"),
         (
             spec.facts().is_some_and(|facts| facts.imports.calls_unknown()),
             "the memory and the implicit arguments that functions outside the file see",

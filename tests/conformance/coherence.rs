@@ -195,7 +195,9 @@ fn metadata_must_agree_with_the_ir_and_the_descriptor() {
     ] {
         let edit = |listing: String| {
             let is_it = |line: &&str| {
-                line.trim_start_matches([' ', '-']).strip_prefix(key).is_some_and(|rest| old.is_empty() || rest[1..].trim() == old)
+                line.trim_start_matches([' ', '-'])
+                    .strip_prefix(key)
+                    .is_some_and(|rest| old.is_empty() || rest[1..].trim() == old)
             };
             let line = listing.lines().find(is_it).unwrap();
             listing.replacen(&format!("{line}\n"), &format!("{}: {new}\n", line.split(':').next().unwrap()), 1)

@@ -61,8 +61,7 @@ struct Sample {
 }
 
 impl Sample {
-    fn all(seed: u8) -> Vec<Self> {
-        let mut generator = Generator::new(seed);
+    fn all(mut generator: Generator) -> Vec<Self> {
         let sample = |number| {
             let name = format!("f{number}");
             let text = generator.function(&name);
@@ -92,7 +91,7 @@ impl Sample {
 #[test]
 #[ignore = "needs LLVM"]
 fn random_functions_agree_with_lli() {
-    let samples = Sample::all(seed());
+    let samples = Sample::all(Generator::new(seed()).with_floats());
     let mut ir: String =
         samples.iter().map(|sample| &*sample.text).chain([HARNESS, "define i32 @main() {\n"]).collect();
     for sample in &samples {
@@ -117,7 +116,8 @@ fn random_functions_agree_with_lli() {
 #[test]
 #[ignore = "needs LLVM"]
 fn optimisation_keeps_what_is_defined() {
-    let samples = Sample::all(seed());
+    // opt would store a float as such, and the reference then needs the code's value to choose among those allowed.
+    let samples = Sample::all(Generator::new(seed()));
     let ir: String = samples.iter().map(|sample| &*sample.text).collect();
     let optimised = Module::parse(&oracle::tool("opt-22", &["-O2", "-S"], &ir)).unwrap();
     let (mut defined, mut compared) = (0, 0);

@@ -13,18 +13,23 @@ pub(super) const BUFFER_BYTES: usize = 512;
 /// The first half of the buffer stands in for an alloca, and each call's result gets this much of the rest.
 const RESULT_BYTES: usize = 64;
 
-pub(super) struct Generator(Rng);
+pub(super) struct Generator(Rng, Features);
 
 /// Whether LLVM's x86 back end lacks something in this line, or folds it wrongly.
 fn host_lacks(line: &str) -> bool {
     let widths = line.split([' ', '.', '(', '>', ',']).filter_map(|word| word.strip_prefix('i')?.parse::<u32>().ok());
     line.contains("@llvm.fsh") && (129..256).contains(&widths.max().unwrap_or(0))
+        || ["bfloat", "canonicalize", "denormal-fp-math", "imumnum"].iter().any(|word| line.contains(word))
         || line.contains("bitcast") && line.contains("> <")
 }
 
 impl Generator {
     pub(super) fn new(seed: u8) -> Self {
-        Self(Rng::with_seed(seed.into()))
+        Self(Rng::with_seed(seed.into()), Features::STRAIGHT.difference(Features::AMDGCN | Features::FLOATS))
+    }
+
+    pub(super) fn with_floats(self) -> Self {
+        Self(self.0, self.1 | Features::FLOATS)
     }
 
     pub(super) fn below(&mut self, limit: usize) -> usize {
@@ -39,11 +44,7 @@ impl Generator {
 
     /// A function that the host can run, which takes the buffer before its own arguments.
     fn callee(&mut self, name: &str) -> (String, Signature) {
-        let features = Features::STRAIGHT.difference(Features::AMDGCN)
-            | Features::BRANCHES
-            | Features::LOOPS
-            | Features::STACK
-            | Features::POISON;
+        let features = self.1 | Features::BRANCHES | Features::LOOPS | Features::STACK | Features::POISON;
         let generator = generate::Generator { target: super::gfx900(), features, has_shaders: false };
         let text = generator.function(&mut self.0).text.replace(", addrspace(5)", "").replace(" addrspace(5)", "");
         let module = Module::parse(&text).unwrap();
@@ -85,11 +86,12 @@ impl Generator {
             }
             writeln!(body, "%r{offset} = call {} @{name}.{offset}(ptr %p{arguments})", result.ty).unwrap();
             writeln!(body, "%p{offset} = getelementptr i8, ptr %p, i64 {offset}").unwrap();
-            // Of a float, only the bits on which all its allowed values agree are then defined.
+            // After an integer operation, only the bits on which all of a float's allowed values agree are defined.
             let element = format!("i{}", result.ty.scalar().bits());
             let bits = result.ty.vector_length().map_or(element.clone(), |count| format!("<{count} x {element}>"));
             writeln!(body, "%b{offset} = bitcast {} %r{offset} to {bits}", result.ty).unwrap();
-            writeln!(body, "store {bits} %b{offset}, ptr %p{offset}, align 1").unwrap();
+            writeln!(body, "%c{offset} = and {bits} %b{offset}, %b{offset}").unwrap();
+            writeln!(body, "store {bits} %c{offset}, ptr %p{offset}, align 1").unwrap();
         }
         format!("{callees}define void @{name}(ptr %p, i256 %a, i256 %b) {{\n{body}ret void\n}}\n")
     }
