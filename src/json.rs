@@ -2,7 +2,8 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::fuzz::{Counterexample, Coverage, Report};
+use crate::explain::{Explanation, SliceStep};
+use crate::fuzz::{Comparison, Cost, Counterexample, Coverage, Report, Totals};
 use crate::grid::GridOutcome;
 use crate::judge::{self, Finding, Outcome, Reading, Step, Verdict};
 use crate::load::Site;
@@ -27,6 +28,7 @@ fn finding(finding: &Finding) -> Value {
         "place": finding.place.map(|place| place.to_string()),
         "expected": finding.expected.map(hex),
         "actual": finding.actual.map(hex),
+        "differing": finding.differing().map(hex),
         "register": finding.register,
         "fix": finding.fix,
         "instructions": Some(finding.sites.iter().map(site).collect::<Vec<_>>()).filter(|sites| !sites.is_empty()),
@@ -143,6 +145,7 @@ fn named(values: &[(String, judge::Value)]) -> Map<String, Value> {
 fn counterexample(example: &Counterexample) -> Value {
     json!({
         "inputs": named(&example.inputs),
+        "idle": example.idle,
         "findings": example.findings.iter().map(finding).collect::<Vec<_>>(),
         "depends_on_approximation": example.depends_on_approximation,
     })
@@ -175,11 +178,65 @@ fn search(report: Option<&Report>, reason: Option<&str>) -> Value {
 impl Report {
     /// The report as JSON.
     pub fn to_json(&self) -> Value {
-        search(Some(self), self.reason.as_deref())
+        let mut object = search(Some(self), self.reason.as_deref());
+        self.comparison.iter().for_each(|comparison| object["comparison"] = comparison.to_json());
+        object
     }
 
     /// The fields of [`Self::to_json`] for a search that could not begin.
     pub fn unsupported_json(reason: &str) -> Value {
         search(None, Some(reason))
+    }
+}
+
+impl Comparison {
+    /// The table as JSON.
+    pub fn to_json(&self) -> Value {
+        let cost = |cost: Cost| {
+            let cycles = cost.cycles.map(|it| json!({ "least": it.least, "median": it.median, "most": it.most }));
+            let mut object = json!({ "mcpu": cost.target.name(), "wave_size": cost.target.lanes(), "cycles": cycles });
+            cost.sizes().into_iter().for_each(|(name, value)| object[name] = value.into());
+            object
+        };
+        let worst =
+            self.worst.as_ref().map(|loss| json!({ "inputs": named(&loss.inputs), "old": loss.old, "new": loss.new }));
+        json!({ "old": cost(self.old), "new": cost(self.new), "paths": self.paths, "worst": worst })
+    }
+}
+
+impl Totals {
+    /// The totals as JSON, with every change.
+    pub fn to_json(&self) -> Value {
+        let sum = |(name, [old, new]): &(&str, [u64; 2])| (name.to_string(), json!({ "old": old, "new": new }));
+        let change = |(name, [old, new]): &(String, [u64; 2])| json!({ "function": name, "old": old, "new": new });
+        json!({
+            "functions": self.functions,
+            "totals": self.sums.iter().map(sum).collect::<Map<_, _>>(),
+            "changes": self.changes.iter().map(change).collect::<Vec<_>>(),
+        })
+    }
+}
+
+impl Explanation {
+    /// The explanation as JSON, with every step.
+    pub fn to_json(&self) -> Value {
+        let step = |step: &SliceStep| {
+            json!({
+                "instruction": site(&step.site),
+                "source": step.source,
+                "lane": step.lane,
+                "written": named(&step.writes),
+                "equals": step.equals,
+                "parts_from": step.parts_from.as_ref().map(|(name, value)| json!({ "name": name, "value": hex(*value) })),
+            })
+        };
+        json!({
+            "subject": self.subject,
+            "lane": self.lane,
+            "references": self.references,
+            "suspect": self.suspect,
+            "whole": self.is_whole,
+            "steps": self.steps.iter().map(step).collect::<Vec<_>>(),
+        })
     }
 }

@@ -22,6 +22,8 @@ pub(crate) struct Launch {
     pub group: [u32; 3],
     /// The one wave of it that runs, unless they all do.
     pub wave: Option<u32>,
+    /// How many waves run from that one on: two where they stand for one of twice the size.
+    pub span: u32,
     /// Where the wave's scratch memory lies in the queue's, in bytes.
     pub scratch_offset: u32,
 }
@@ -35,7 +37,7 @@ fn coordinates(number: u64, sizes: [u32; 3]) -> [u32; 3] {
 impl Launch {
     /// The first wave of the only workgroup.
     pub fn of(block: [u32; 3]) -> Self {
-        Self { grid: [1; 3], block, remainder: [0; 3], group: [0; 3], wave: Some(0), scratch_offset: 0 }
+        Self { grid: [1; 3], block, remainder: [0; 3], group: [0; 3], wave: Some(0), span: 1, scratch_offset: 0 }
     }
 
     /// The size of the workgroup that runs.
@@ -55,7 +57,7 @@ impl Launch {
 
     /// How many waves run.
     pub fn waves(&self, lanes: usize) -> usize {
-        if self.wave.is_some() { 1 } else { self.workitems().div_ceil(lanes) }
+        if self.wave.is_some() { self.span as usize } else { self.workitems().div_ceil(lanes) }
     }
 
     /// The number, in its workgroup, of the first workitem that runs.

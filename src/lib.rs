@@ -13,11 +13,13 @@
 //! # Ok::<(), gcn_emu::Error>(())
 //! ```
 
+mod against;
 mod alu;
 mod batch;
 mod buffer;
 mod convention;
 mod error;
+mod explain;
 mod fuzz;
 mod grid;
 mod hunt;
@@ -42,7 +44,10 @@ pub mod timing;
 
 pub use convention::Ir;
 pub use error::{Error, ErrorKind, Location, Result};
-pub use fuzz::{Cases, Counterexample, Coverage, Fuzz, Progress, Report, WorstError};
+pub use explain::{Explanation, SliceStep};
+pub use fuzz::{
+    Cases, Comparison, Cost, Counterexample, Coverage, Cycles, Fuzz, Loss, Progress, Report, Totals, WorstError,
+};
 pub use grid::{Arg, Grid, GridOutcome, Number};
 pub use hunt::{Bug, BugKind, Event, Hunt, HuntReport, Reduced, command_line};
 pub use judge::{Finding, FindingKind, Outcome, Program, Reading, Session, Step, Value, Verdict};

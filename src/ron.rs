@@ -16,9 +16,9 @@ use crate::grid::{Arg, Grid};
 use crate::judge::{Program, Value, is_float, is_number};
 use crate::load::{Assembly, LoadOptions, Origin, Source, SourceKind, listing, words_of};
 use crate::micro::lanes_of;
-use crate::target::{Features, Generation, Target};
+use crate::target::{Features, Target};
 
-/// The newest version of the format. Version 2 adds `ir`, `mtriple`, `llc_flags`, `llvm_release` and grids.
+/// The newest version of the format. Version 2 adds `ir`, `mtriple`, `llc_flags`, `llvm_release`, `against`, `results` and grids.
 const VERSION: u32 = 2;
 /// How deeply values may nest.
 const MAX_DEPTH: usize = 64;
@@ -83,6 +83,10 @@ struct Document {
     args: Vec<Text>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     dump: BTreeMap<usize, PathBuf>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    results: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    against: Option<Box<Document>>,
     code: Option<Code>,
     #[serde(skip_serializing_if = "Entries::is_empty")]
     targets: Entries<Code>,
@@ -179,7 +183,8 @@ impl Source {
     /// Its own path and, if it is a RON program, each file that it names for any processor.
     pub fn files(&self) -> Vec<PathBuf> {
         let document = self.document();
-        let codes = document.code.iter().chain(document.targets.0.iter().map(|(_, code)| code));
+        let both = [&document].into_iter().chain(document.against.as_deref());
+        let codes = both.flat_map(|one| one.code.iter().chain(one.targets.0.iter().map(|(_, code)| code)));
         let named = codes.filter_map(|code| if let Code::File(name) = code { Some(Path::new(name)) } else { None });
         let named = named.chain(document.args.iter().filter_map(|Text(text)| Arg::file_named(text)));
         named.map(|name| self.path().with_file_name(name)).chain([self.path().to_owned()]).collect()
@@ -243,6 +248,31 @@ impl Document {
         Ok(grid.dynamic_lds(self.lds.unwrap_or(0)))
     }
 
+    /// Its code, at its function and bound to its IR.
+    fn code(&self, source: &Source, options: &LoadOptions) -> Result<Program> {
+        let mut options = LoadOptions { mattr: format!("{},{}", self.mattr, options.mattr), ..options.clone() };
+        let code = self.choose(source, &mut options)?;
+        // A saved program's `mcpu` says all that was known of XNACK, whatever its copy of the code claims.
+        let is_saved = self.version.is_some() && self.mcpu.is_some() && !matches!(code, Code::File(_));
+        if is_saved && options.mcpu.is_some_and(|mcpu| !mcpu.has(Features::XNACK_ON)) {
+            options.mattr.insert_str(0, "-xnack,");
+        }
+        options.mtriple = options.mtriple.or(self.mtriple.clone());
+        let mut assembly = assemble(source, code, &options)?;
+        assembly.llvm_release = self.llvm_release.or(assembly.llvm_release);
+        let mut program = Program::from(assembly);
+        if let Some(text) = &self.ir {
+            let ir = Ir::parse(&Source::new(format!("{} (ir).ll", source.path().display()), &**text))?;
+            let name = self.function.as_deref().or(ir.functions().next()).unwrap_or("");
+            program = ir.bind(&program, name, &self.llc_flags)?;
+        } else if let Some(name) = &self.function {
+            program = program
+                .function(name)
+                .map_err(|error| at_key(source, "function", name, Error::input(error.message())))?;
+        }
+        Ok(program)
+    }
+
     /// The code for the processor that `options` names, or else for the document's first.
     fn choose(&self, source: &Source, options: &mut LoadOptions) -> Result<&Code> {
         let target = |field, name: &String| name.parse::<Target>().map_err(|error| at_key(source, field, name, error));
@@ -298,30 +328,22 @@ fn read(source: &Source, options: &LoadOptions) -> Result<(Program, Document)> {
                 "the program has format version {version}, and this release reads 1 to {VERSION}"
             )));
         }
-        let mut options = LoadOptions { mattr: format!("{},{}", document.mattr, options.mattr), ..options.clone() };
-        let code = document.choose(source, &mut options)?;
-        // A saved program's `mcpu` says all that was known of XNACK, whatever its copy of the code claims.
-        let is_saved = document.version.is_some() && document.mcpu.is_some() && !matches!(code, Code::File(_));
-        if is_saved && options.mcpu.is_some_and(|mcpu| !mcpu.has(Features::XNACK_ON)) {
-            options.mattr.insert_str(0, "-xnack,");
-        }
-        options.mtriple = options.mtriple.or(document.mtriple.clone());
-        let mut assembly = assemble(source, code, &options)?;
-        assembly.llvm_release = document.llvm_release.or(assembly.llvm_release);
-        let mut program = Program::from(assembly);
-        if let Some(text) = &document.ir {
-            let ir = Ir::parse(&Source::new(format!("{} (ir).ll", source.path().display()), &**text))?;
-            let name = document.function.as_deref().or(ir.functions().next()).unwrap_or("");
-            program = ir.bind(&program, name, &document.llc_flags)?;
-        } else if let Some(name) = &document.function {
-            program = program
-                .function(name)
-                .map_err(|error| at_key(source, "function", name, Error::input(error.message())))?;
+        let mut program = document.code(source, options)?;
+        let mut expected = Some(&document.expect.0);
+        if let Some(old) = &document.against {
+            let old = old.code(
+                source,
+                &LoadOptions { mcpu: old.mcpu.is_none().then(|| program.target()), ..Default::default() },
+            )?;
+            let expectations = expected.take().into_iter().flatten().map(|(place, _)| place);
+            program = program.against(&old, &Vec::from_iter(document.results.iter().chain(expectations)))?;
+        } else if !document.results.is_empty() {
+            return Err(Error::input("`results` are compared with those of other code, and there is no `against`"));
         }
         for (place, Text(value)) in &document.set.0 {
             program = program.set(place, value).map_err(|error| at_key(source, "set", place, error))?;
         }
-        for (place, Text(expression)) in &document.expect.0 {
+        for (place, Text(expression)) in expected.into_iter().flatten() {
             program = program.expect(place, expression).map_err(|error| at_key(source, "expect", place, error))?;
         }
         let mut program = program.junk(document.junk.unwrap_or(Program::DEFAULT_JUNK.0));
@@ -403,40 +425,48 @@ impl Program {
 
     /// The program as RON that needs no other file. What a closure demands is not part of it.
     pub(crate) fn to_ron(&self) -> String {
-        let (assembly, target, duties) = (&self.image.assembly, self.target(), self.duties());
+        let style = ron::ser::PrettyConfig::new().struct_names(true).escape_strings(false).compact_arrays(true);
+        let text = |document| {
+            dialect().to_string_pretty(&document, style.clone()).expect("strings and numbers always serialise") + "\n"
+        };
+        // What is cut out may matter in a way that was not foreseen, so the short form has to prove itself.
+        let kinds = |program: &Program| {
+            Some(Vec::from_iter(program.run().ok()?.findings().iter().map(|it| (it.kind, it.actual))))
+        };
+        let short = text(self.document(true));
+        let reread = Program::from_source(&Source::new("saved.ron", &*short), &LoadOptions::default());
+        if reread.is_ok_and(|reread| kinds(&reread) == kinds(self)) { short } else { text(self.document(false)) }
+    }
+
+    /// With `is_short`, it has only the code and the IR that a run can reach.
+    fn document(&self, is_short: bool) -> Document {
+        let (assembly, target, old) = (&self.image.assembly, self.target(), self.old_code());
+        let duties = self.duties().filter(|_| self.spec.iter().any(|spec| spec.oracle.reference().is_some()));
+        let reached = is_short.then(|| self.image.code.reachable(self.entry));
         // A test's CHECK lines are most of it.
         let without_comments = |source: &Source| {
-            let lines = source.text().lines().filter(|line| !line.trim_start().starts_with(';'));
+            let own = Ir::parse(source).ok().filter(|_| is_short).and_then(|ir| ir.text_of(self.function.as_deref()?));
+            let mut last = "";
+            let lines = own
+                .as_deref()
+                .unwrap_or(source.text())
+                .lines()
+                .filter(|&line| !std::mem::replace(&mut last, line).is_empty() || !line.is_empty())
+                .filter(|line| !line.trim_start().starts_with(';'));
             lines.fold(String::new(), |mut text, line| {
                 _ = writeln!(text, "{line}");
                 text
             })
         };
         let code = match &assembly.origin {
-            Origin::Text(parts) => Code::Asm(
-                parts
-                    .iter()
-                    .flat_map(|part| assembly.source.text()[part.clone()].lines())
-                    .flat_map(|line| [line, "\n"])
-                    .collect(),
-            ),
+            Origin::Text(parts) => Code::Asm(assembly.excerpt(parts, reached.as_deref())),
             Origin::Words => Code::Words(words_of(&assembly.bytes).collect()),
             Origin::Elf => Code::Elf(assembly.source.bytes().to_vec()),
         };
-        let document = Document {
-            version: Some(if duties.is_some() || self.launch != self.usual_launch { VERSION } else { 1 }),
+        Document {
+            version: Some(if self.duties().is_some() || self.launch != self.usual_launch { VERSION } else { 1 }),
             mcpu: Some(format!("{target}{}", if target.has(Features::XNACK_ON) { ":xnack+" } else { "" })),
-            mattr: if target.generation() >= Generation::Gfx10 {
-                format!(
-                    "+wavefrontsize{}{}",
-                    target.lanes(),
-                    if target.has(Features::CU_MODE) { ",+cumode" } else { "" }
-                )
-            } else if target.has(Features::TG_SPLIT) {
-                "+tgsplit".to_owned()
-            } else {
-                String::new()
-            },
+            mattr: target.mattr(),
             function: self.function.clone(),
             set: Entries(
                 self.assignments(0, self.usual_launch)
@@ -454,13 +484,13 @@ impl Program {
             junk: Some(self.junk.0).filter(|_| self.junk != Self::DEFAULT_JUNK),
             max_steps: self.max_steps,
             ir: duties.map(|duties| without_comments(&duties.source)),
-            mtriple: duties.and(assembly.triple.clone()),
+            results: old.map(|old| old.named_results.clone()).unwrap_or_default(),
+            against: old.map(|old| Box::new(old.program.document(is_short))),
+            mtriple: self.duties().and(assembly.triple.clone()),
             llc_flags: duties.map(|duties| duties.flags.clone()).unwrap_or_default(),
             llvm_release: duties.and(assembly.llvm_release),
             code: Some(code),
             ..Document::default()
-        };
-        let style = ron::ser::PrettyConfig::new().struct_names(true).escape_strings(false).compact_arrays(true);
-        dialect().to_string_pretty(&document, style).expect("strings and numbers always serialise") + "\n"
+        }
     }
 }

@@ -179,6 +179,14 @@ const PROCESSORS: &[(&[&str], Generation, Features)] = {
 };
 
 impl Target {
+    /// The LLVM features that say what its name does not, but for XNACK.
+    pub(crate) fn mattr(self) -> String {
+        let wave = (self.generation() >= Generation::Gfx10).then(|| format!("+wavefrontsize{}", self.lanes()));
+        let modes = [(Features::CU_MODE, "+cumode"), (Features::TG_SPLIT, "+tgsplit")];
+        let modes = modes.into_iter().filter(|(feature, _)| self.has(*feature)).map(|(_, name)| name.to_owned());
+        wave.into_iter().chain(modes).collect::<Vec<_>>().join(",")
+    }
+
     /// Every processor, with LLVM's default wave size.
     pub fn all() -> impl Iterator<Item = Target> {
         PROCESSORS.iter().map(|&(names, generation, features)| Target {

@@ -108,7 +108,7 @@ impl Call<'_> {
             counted_registers: metadata.map(Kernel::registers),
             breaches,
             is_guessed: false,
-            source: self.ir.source.clone(),
+            source: self.source.clone(),
             flags: self.flags.to_vec(),
         });
         Ok(spec)

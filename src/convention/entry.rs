@@ -16,6 +16,13 @@ const REACH: u8 = 12;
 /// The first SGPR that the hardware never fills.
 const SYSTEM_SGPRS: u8 = 21;
 
+/// The word that `.AMDGPU.config` gives a register of the function at `entry`.
+pub(super) fn resource_word(image: &crate::load::Image, entry: usize, register: Register) -> Option<u32> {
+    let mut words = image.assembly.resources.iter();
+    let &(index, _, word) = words.rfind(|&&(index, other, _)| index <= entry && other == register)?;
+    (!image.code.instructions[index..entry].contains(&FUNCTION_END)).then_some(word)
+}
+
 impl Call<'_> {
     /// Refuses code that fetches its stack's descriptor from a table of PAL's driver.
     pub(super) fn refuse_driver_stack(&self) -> Result<()> {
@@ -29,17 +36,10 @@ impl Call<'_> {
         Ok(())
     }
 
-    /// The word that `.AMDGPU.config` gives one of the function's registers.
-    pub(super) fn resource_word(&self, register: Register) -> Option<u32> {
-        let mut words = self.image.assembly.resources.iter();
-        let &(index, _, word) = words.rfind(|&&(index, other, _)| index <= self.entry && other == register)?;
-        (!self.image.code.instructions[index..self.entry].contains(&FUNCTION_END)).then_some(word)
-    }
-
     /// With no descriptor, gives the SGPRs from `first` on their workgroup ids, and zero for a scratch offset.
     pub(super) fn provide_system_sgprs(&self, layout: &mut Layout, first: u8) {
-        if let Some(word) =
-            self.resource_word(Register::ComputePgmRsrc2).filter(|_| self.convention == Convention::Kernel)
+        if let Some(word) = resource_word(self.image, self.entry, Register::ComputePgmRsrc2)
+            .filter(|_| self.convention == Convention::Kernel)
         {
             return layout.wiring.provide_system_sgprs(word, self.target);
         }

@@ -22,7 +22,7 @@ pub(super) fn float_attributes(words: &[String]) -> Vec<(String, String)> {
     switches.chain(["denormal-fp-math", "denormal-fp-math-f32", "fp-contract"].into_iter().flat_map(values)).collect()
 }
 
-pub(super) fn asks_for_global_isel(words: &[String]) -> bool {
+pub(crate) fn asks_for_global_isel(words: &[String]) -> bool {
     words
         .iter()
         .any(|word| ["global-isel", "global-isel=1", "global-isel=true"].contains(&word.trim_start_matches('-')))

@@ -23,6 +23,11 @@ const MAX_REFERENCED_DWORDS: usize = 128;
 /// The first SGPR that is never a user SGPR.
 const USER_SGPRS: u8 = 16;
 
+/// How many bytes come before a kernel's first argument.
+pub(super) fn header_bytes(triple: &str) -> u64 {
+    if ["amdhsa", "amdpal", "mesa3d"].iter().any(|system| triple.contains(system)) { 0 } else { LEGACY_HEADER }
+}
+
 fn loads_by_pointer(step: &Micro) -> bool {
     let Micro::Memory(access) = step else { return false };
     !access.store && matches!(access.addressing, Addressing::Scalar | Addressing::Global | Addressing::Flat)
@@ -31,7 +36,7 @@ fn loads_by_pointer(step: &Micro) -> bool {
 impl Call<'_> {
     pub(super) fn lay_out_kernel(&self, layout: &mut Layout) -> Result<()> {
         let is_for = |systems: &[&str]| systems.iter().any(|system| self.triple.contains(system));
-        let first = KERNARG + if is_for(&["amdhsa", "amdpal", "mesa3d"]) { 0 } else { LEGACY_HEADER };
+        let first = KERNARG + header_bytes(self.triple);
         let mut size = 0u64;
         for param in &self.signature.params {
             let (ty, align) = param.by_pointer.as_ref().map_or((&param.ty, None), |(_, ty)| (ty, param.align));
@@ -64,7 +69,7 @@ impl Call<'_> {
     }
 
     /// Works out from the code what a descriptor would have asked for.
-    fn infer_wiring(&self, layout: &mut Layout, has_driver: bool) -> Result<()> {
+    pub(super) fn infer_wiring(&self, layout: &mut Layout, has_driver: bool) -> Result<()> {
         let preloads = self.signature.params.iter().any(|param| param.inreg)
             || option(self.flags, "amdgpu-kernarg-preload-count").any(|count| count != "0");
         if self.target.has(Features::GFX90A) && preloads {

@@ -8,12 +8,14 @@ mod callees;
 mod duties;
 mod entry;
 mod flags;
+mod foreign;
 mod function;
 mod inline_asm;
 mod kernel;
 mod metadata;
 mod mode;
 mod module;
+mod naming;
 mod registers;
 mod shader;
 mod usage;
@@ -21,8 +23,11 @@ mod variant;
 
 use std::sync::Arc;
 
+pub(crate) use self::flags::asks_for_global_isel;
 pub(crate) use self::flags::option;
+pub(crate) use self::foreign::Interface;
 pub use self::module::Ir;
+pub(crate) use self::naming::naming_values;
 use self::registers::{Bank, Leaf, leaves};
 use self::usage::Usage;
 use self::variant::Variant;
@@ -67,7 +72,8 @@ impl Convention {
 struct Call<'a> {
     signature: &'a Signature,
     convention: Convention,
-    ir: &'a Ir,
+    /// The text of the IR.
+    source: &'a crate::load::Source,
     needs: Needs,
     facts: &'a Facts,
     descriptor: Option<&'a Descriptor>,
@@ -116,11 +122,16 @@ fn widening(convention: Convention, target: Target, release: Option<u32>, flags:
     }
 }
 
+fn float_options(convention: Convention, image: &Image, flags: &[String]) -> FloatOptions {
+    let widening = widening(convention, image.target(), image.assembly.llvm_release, flags);
+    FloatOptions { attributes: flags::float_attributes(flags), widening }
+}
+
 fn bind(ir: &Ir, code: &Program, signature: &Signature, flags: &[String]) -> Result<Program> {
     let convention = Convention::named(&signature.convention)?;
     let (image, target, name) = (&code.image, code.target(), &signature.name);
-    let widening = widening(convention, target, image.assembly.llvm_release, flags);
-    let options = FloatOptions { attributes: flags::float_attributes(flags), widening };
+    let options = float_options(convention, image, flags);
+    let widening = options.widening;
     let reference = Arc::new(ir.module.compile(name, target, &options)?);
     let widen = |param: &Param| Param { ty: widening.apply(&param.ty), ..param.clone() };
     let widened = (widening != Widening::None).then(|| Signature {
@@ -135,7 +146,7 @@ fn bind(ir: &Ir, code: &Program, signature: &Signature, flags: &[String]) -> Res
     let mut call = Call {
         signature,
         convention,
-        ir,
+        source: &ir.source,
         needs: reference.facts.needs,
         facts: &reference.facts,
         descriptor: image.descriptor(Some(name)),

@@ -44,6 +44,16 @@ impl Ir {
         })
     }
 
+    /// The text with only one function, and those that it leads to.
+    pub(crate) fn text_of(&self, function: &str) -> Option<String> {
+        Some(self.module.text_of(&self.module.with_callees(*self.by_name.get(function)?)))
+    }
+
+    /// Whether a function gives a value back.
+    pub fn has_result(&self, function: &str) -> Result<bool> {
+        Ok(self.signature(function)?.result.ty != crate::ir::Type::Void)
+    }
+
     /// A program that calls `function` of `code`, and expects what the IR's function gives.
     ///
     /// [`Program::set`] then takes the IR's argument names, and [`Fuzz`](crate::Fuzz) varies the

@@ -19,7 +19,7 @@ impl Call<'_> {
         let inputs = self.signature.params.iter().filter(|param| !param.inreg).take(PIXEL_INPUTS).enumerate();
         let enabled = inputs.fold(forced, |mask, (index, param)| mask | u32::from(param.used) << index);
         // llc may have folded a use away.
-        let kept = self.resource_word(Register::SpiPsInputAddr).unwrap_or(u32::MAX);
+        let kept = super::entry::resource_word(self.image, self.entry, Register::SpiPsInputAddr).unwrap_or(u32::MAX);
         (self.signature.convention == "amdgpu_ps").then_some(enabled & kept)
     }
 

@@ -291,13 +291,17 @@ pub(super) fn run(fuzz: &Fuzz) -> Result<Report> {
     report.worst_error.clone_from(&tally.worst_error);
     report.omissions = omissions(harness, tally, &plans.get(0).unreached(&ledger.paths.edges));
     conclude(harness, total, fuzz.shrinks, &mut report)?;
+    // The speed of wrong code is of no account.
+    let old = fuzz.rival.as_ref().or(program.old_code().map(|old| &old.program));
+    let old = old.filter(|_| report.verdict == Verdict::Pass);
+    report.comparison = old.map(|old| super::Comparison::new(harness, old, fuzz.seed));
     report.elapsed = began.elapsed();
     Ok(report)
 }
 
 fn conclude(harness: &Harness, total: Entry, shrinks: bool, report: &mut Report) -> Result<()> {
     let example = |case: Case, judgement| {
-        Counterexample::new(harness, &if shrinks { shrink(harness, case, &judgement) } else { case })
+        Counterexample::new(harness, &if shrinks { shrink(harness, case, &judgement) } else { case }, shrinks)
     };
     // With fewer lanes, every order can be tried.
     let doubtful = total

@@ -76,6 +76,8 @@ pub(super) struct Checked {
     pub suspects: Vec<(Case, u64)>,
     /// A workgroup for each set of branch outcomes that this checker has not met before.
     pub witnesses: Vec<(Vec<u32>, Case)>,
+    /// Any one that has a case, if the checker takes spares.
+    pub spare: Option<Case>,
 }
 
 /// One thread's scratch space.
@@ -92,6 +94,7 @@ pub(super) struct BatchChecker<'h> {
     paths: Paths,
     /// The worst error of its earlier batches, in ULPs.
     worst_ulps: f32,
+    pub takes_spares: bool,
 }
 
 impl<'h> BatchChecker<'h> {
@@ -108,6 +111,7 @@ impl<'h> BatchChecker<'h> {
             comparator: Comparator::new(&harness.spec, harness.program.target(), harness.simd),
             paths: Paths::default(),
             worst_ulps: 0.0,
+            takes_spares: false,
         }
     }
 
@@ -190,8 +194,16 @@ impl<'h> BatchChecker<'h> {
         let case = |group: usize| {
             stage.case(harness, &cases, group, contents.get_or_init(|| loaded(&memory.borrow()))[group].clone())
         };
+        let spare = self.takes_spares.then(|| {
+            let (first, shift) = (dice.below(count), layout.lanes.ilog2() + layout.size.group_shift);
+            (first..count)
+                .chain(0..first)
+                .find(|&at| prediction.skipped[at] == 0 && layout.is_active(at))
+                .map(|at| case(at >> shift))
+        });
         Checked {
             tally,
+            spare: spare.flatten(),
             suspects: suspects.into_iter().take(MAX_SUSPECTS).map(|(group, count)| (case(group), count)).collect(),
             witnesses: witnesses
                 .into_iter()

@@ -283,7 +283,7 @@ impl<'h, T: Number> Generator<'h, T> {
     }
 
     #[inline(always)]
-    fn aim(&mut self, start: usize, len: usize, dice: &mut Dice) {
+    fn aim(&mut self, start: usize, len: usize, spares_zero: bool, dice: &mut Dice) {
         let aim = &self.harness.aim;
         let guess = aim.guessed.then(|| dice.below(3 * aim.divisions.len().max(1)));
         for (index, &division) in aim.divisions.iter().enumerate() {
@@ -300,7 +300,7 @@ impl<'h, T: Number> Generator<'h, T> {
             }
             // One zero divisor can cost the whole wave its comparison.
             if let (Term::Field(field), true) =
-                (division.divisor, guess.is_none() && self.harness.lanes > 1 && !dice.one_in(16))
+                (division.divisor, guess.is_none() && (self.harness.lanes > 1 && !dice.one_in(16) || spares_zero))
             {
                 fill!(numbers_mut::<T>(&mut self.values[field.input], start, len), |_, input| {
                     if field.read(input).0.is_zero() { field.write(input, T::one()) } else { input }
@@ -334,7 +334,7 @@ impl<'h, T: Number> Generator<'h, T> {
         for start in (0..cases).step_by(len) {
             self.sample(start, len, dice);
             if let Order::Sampled = order {
-                self.aim(start, len, dice);
+                self.aim(start, len, harness.aim.spares_zero && number % 4096 > 1, dice);
             }
         }
         // Trip counts are mostly small. In a long batch one of them passes 2^16, and the others stay tiny.

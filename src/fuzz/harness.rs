@@ -98,7 +98,10 @@ fn spec_of(program: &Program) -> Result<Arc<Spec>> {
     match (&program.spec, program.expectations.is_empty()) {
         (Some(spec), true) => Ok(spec.clone()),
         (None, false) => program.expression_spec().map(Arc::new),
-        (Some(_), false) => Err(Error::input("the IR is the reference, so there can be no expectations besides")),
+        (Some(_), false) => Err(Error::input(format!(
+            "{} is the reference, so there can be no expectations besides",
+            program.reference_name()
+        ))),
         (None, true) => {
             Err(Error::input("there is nothing to compare: state a result, as with --expect 's0=sdiv(s0,s1)'"))
         }
@@ -134,10 +137,10 @@ impl Exec {
         match &spec.duties {
             _ if is_set || names_lanes(spec) || inputs.iter().any(|input| input.binding.is_exec()) => Self::Fixed,
             Some(duties) if duties.role == Role::Kernel => Self::Launched,
-            Some(_) => Self::Subset,
+            Some(duties) if duties.role != Role::Fragment => Self::Subset,
             // Only a callee is sure to be entered with some lanes off.
-            None if !program.image.is_callable(program.entry) => Self::Fixed,
-            None => Self::Subset,
+            _ if !program.image.is_callable(program.entry) => Self::Fixed,
+            _ => Self::Subset,
         }
     }
 }
@@ -168,7 +171,7 @@ impl Harness {
                 == Some(Trouble::RACE);
         let harness = Self {
             loops: study_loops(&mut inputs, &spec, &program, budget),
-            aim: InputHints::new(&program, spec.oracle.reference(), &inputs),
+            aim: InputHints::new(&program, spec.facts(), &inputs),
             exec: Exec::new(&program, &spec, &inputs),
             start_exec: program.starting_workgroup(program.junk).waves[0].exec(),
             lanes: if per_lane { target.lanes() } else { 1 },
@@ -273,8 +276,13 @@ impl Harness {
     /// Runs a case on the interpreter.
     pub fn execution(&self, case: &Case, approximation: Approximation) -> (Program, Execution) {
         let program = self.program(case);
-        let execution = Execution::run(&program, Some(&*self.spec).filter(|_| program.spec.is_none()), approximation);
+        let execution = self.run(&program, approximation);
         (program, execution)
+    }
+
+    /// Runs the harness's program, with any inputs.
+    pub fn run(&self, program: &Program, approximation: Approximation) -> Execution {
+        Execution::run(program, Some(&*self.spec).filter(|_| program.spec.is_none()), approximation)
     }
 
     /// Judges a case, and adds what that took to `tally`. Lanes in which the reference is undefined first take

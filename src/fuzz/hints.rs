@@ -5,8 +5,7 @@ use std::collections::BTreeSet;
 use ruint::aliases::U256;
 
 use super::inputs::Input;
-use crate::ir::{self, Origin, Reference};
-use crate::isa::Instruction;
+use crate::ir::{self, Facts, Origin};
 use crate::judge::Program;
 use crate::term::Format;
 
@@ -45,26 +44,15 @@ pub(super) struct InputHints {
     pub divisions: Vec<Division>,
     /// Whether the divisions are only a guess, since the reference cannot be read or shows none.
     pub guessed: bool,
+    /// Whether a divisor of zero is worth only a few tries, as each may need the interpreter to excuse it.
+    pub spares_zero: bool,
 }
 
 impl InputHints {
-    pub fn new(program: &Program, reference: Option<&Reference>, inputs: &[Input]) -> Self {
-        let mut aim = Self::default();
-        let literals = program.image.code.reachable(program.entry).into_iter().filter_map(|index| {
-            match program.image.code.instructions[index] {
-                Instruction::Scalar(scalar) => {
-                    Some(if scalar.literal != 0 { scalar.literal } else { scalar.imm.into() })
-                }
-                Instruction::Vector(vector) => Some(vector.literal),
-                Instruction::Dual(dual) => Some(dual.literal),
-                _ => None,
-            }
-        });
-        let own = reference
-            .into_iter()
-            .flat_map(|reference| &reference.facts.constants)
-            .map(|constant| U256::from(*constant));
-        let pairs: Vec<U256> = literals.filter(|literal| *literal != 0).map(U256::from).collect();
+    pub fn new(program: &Program, facts: Option<&Facts>, inputs: &[Input]) -> Self {
+        let mut aim = Self { spares_zero: program.old_code().is_some_and(|old| old.needs_divisors), ..Self::default() };
+        let own = facts.into_iter().flat_map(|facts| &facts.constants).map(|constant| U256::from(*constant));
+        let pairs: Vec<U256> = program.literals().map(U256::from).collect();
         // A 64-bit constant is two literals, one after the other.
         let joined = pairs
             .windows(2)
@@ -77,8 +65,8 @@ impl InputHints {
             .filter(|constant| seen.insert(*constant))
             .take(MAX_CONSTANTS)
             .collect();
-        if let Some(reference) = reference {
-            aim.read(reference, inputs);
+        if let Some(facts) = facts {
+            aim.read(facts, inputs);
         }
         if aim.divisions.is_empty() && aim.floats.is_empty() {
             aim.guess(inputs);
@@ -86,8 +74,8 @@ impl InputHints {
         aim
     }
 
-    fn read(&mut self, reference: &Reference, inputs: &[Input]) {
-        for division in &reference.facts.divisions {
+    fn read(&mut self, facts: &Facts, inputs: &[Input]) {
+        for division in &facts.divisions {
             let terms = |origin: &Origin| match origin {
                 Origin::Field(field) => fields(field, inputs)
                     .map(|field| Term::Field(Field { signed: field.signed && division.signed, ..field }))
@@ -121,13 +109,13 @@ impl InputHints {
                     .filter_map(|term| if let Term::Field(field) = term { Some(*field) } else { None }),
             );
         }
-        self.fields.extend(reference.facts.narrow_uses.iter().flat_map(|field| fields(field, inputs)));
+        self.fields.extend(facts.narrow_uses.iter().flat_map(|field| fields(field, inputs)));
         let mut seen = BTreeSet::new();
         self.fields.retain(|field| {
             field.bits < inputs[field.input].bits && seen.insert((field.input, field.shift, field.bits))
         });
         self.divisions.dedup();
-        for (field, format) in &reference.facts.float_uses {
+        for (field, format) in &facts.float_uses {
             let whole = fields(field, inputs).filter(|field| field.bits == format.bits());
             self.floats.extend(whole.map(|field| (Field { signed: false, ..field }, *format)));
         }

@@ -73,23 +73,6 @@ impl Input {
     pub fn is_load(&self) -> bool {
         self.binding.slices.is_empty()
     }
-
-    /// Gives it a type such as `i24` or `u16`.
-    fn narrow(&mut self, ty: &str) -> Result<()> {
-        let lower = ty.trim().to_ascii_lowercase();
-        match lower.strip_prefix(['i', 'u']).and_then(|bits| bits.parse().ok()) {
-            Some(bits @ 1..) if bits <= self.binding.bits => (self.bits, self.signed) = (bits, lower.starts_with('i')),
-            Some(1..) => {
-                return Err(Error::input(format!(
-                    "`{ty}` is wider than `{}`, which has {} bits",
-                    self.binding.label(),
-                    self.binding.bits
-                )));
-            }
-            _ => return Err(Error::input(format!("`{ty}` is not a type such as i24 or u16"))),
-        }
-        Ok(())
-    }
 }
 
 /// The spec's arguments and its loads, with the types that the program gives them.
@@ -97,6 +80,17 @@ pub(super) fn inputs(spec: &Spec, program: &Program) -> Result<Vec<Input>> {
     // With IR, an argument that is set is a pointer or is meant to stay.
     let settings = program.settings.iter().chain(&program.wiring.fixed).filter(|_| spec.duties.is_some());
     let pinned: FxHashSet<&[BitSlice]> = settings.map(|setting| &*setting.binding.slices).chain([&[][..]]).collect();
+    // Old code's inputs are found from its use of them, so a user may take one for two.
+    for setting in program.settings.iter().filter(|_| program.old_code().is_some()) {
+        let overlaps =
+            |own: &&Binding| own.slices.iter().any(|a| setting.binding.slices.iter().any(|b| a.cell == b.cell));
+        if let Some(whole) = spec.arguments.iter().find(overlaps).filter(|own| !pinned.contains(&*own.slices)) {
+            let (part, whole) = (setting.binding.label(), whole.label());
+            return Err(Error::input(format!(
+                "`{part}` is set, and the old code reads `{whole}` as one input; set that"
+            )));
+        }
+    }
     let (mut inputs, mut positions) = (Vec::new(), FxHashMap::default());
     for (index, argument) in
         spec.arguments.iter().enumerate().filter(|(_, argument)| !pinned.contains(&*argument.slices))
@@ -120,7 +114,7 @@ pub(super) fn inputs(spec: &Spec, program: &Program) -> Result<Vec<Input>> {
     }
     for (name, ty) in &program.input_types {
         let index = input_named(&mut inputs, program, name)?;
-        inputs[index].narrow(ty)?;
+        (inputs[index].bits, inputs[index].signed) = inputs[index].binding.narrowed_to(ty)?;
     }
     Ok(inputs)
 }

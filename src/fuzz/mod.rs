@@ -14,6 +14,7 @@ mod campaign;
 mod cases;
 mod checker;
 mod closure;
+mod costs;
 mod counterexample;
 mod floats;
 mod generate;
@@ -25,10 +26,12 @@ mod number;
 mod omissions;
 mod paths;
 mod report;
+mod samples;
 mod scene;
 pub(crate) mod sharing;
 mod shrink;
 mod tally;
+mod totals;
 mod worst;
 
 use std::sync::Arc;
@@ -36,11 +39,14 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 pub use closure::Cases;
+pub use costs::{Comparison, Cost, Cycles, Loss};
 pub use counterexample::Counterexample;
 pub use report::{Coverage, Progress, Report};
+pub(crate) use samples::samples;
+pub use totals::Totals;
 pub use worst::WorstError;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::judge::Program;
 use crate::simd::SimdLevel;
 
@@ -70,6 +76,8 @@ pub struct Fuzz {
     progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
     interrupt: Option<&'static AtomicBool>,
     shrinks: bool,
+    /// Other code for the same IR, whose costs are set beside the program's.
+    rival: Option<Program>,
 }
 
 impl Fuzz {
@@ -94,6 +102,7 @@ impl Fuzz {
             progress: None,
             interrupt: None,
             shrinks: true,
+            rival: None,
         }
     }
 
@@ -118,6 +127,16 @@ impl Fuzz {
     /// Changes the program, as with [`Program::max_steps`].
     pub fn with_program(self, change: impl FnOnce(Program) -> Result<Program>) -> Result<Self> {
         Ok(Self { program: change(self.program)?, ..self })
+    }
+
+    /// Sets the costs of `old`, which is bound to the same IR, beside the program's in the report.
+    /// A program that is run [against](Program::against) other code has that anyway.
+    pub fn timed_against(self, old: Program) -> Result<Self> {
+        let widths = |code: &Program| Some(Vec::from_iter(code.spec.as_ref()?.arguments.iter().map(|one| one.bits)));
+        if old.duties().is_none() || widths(&old) != widths(&self.program) {
+            return Err(Error::input("the old code and the new are not bound to functions with the same arguments"));
+        }
+        Ok(Self { rival: Some(old), ..self })
     }
 
     /// Narrows an input to a type such as `i24` or `u16`, which is extended to fill it.

@@ -26,7 +26,9 @@ pub(super) fn omissions(harness: &Harness, tally: &Tally, unreached: &[usize]) -
     let mut omissions: Vec<String> =
         skips.map(|(cause, count)| format!("{} of cases, for {}", share(count), cause_of(cause))).collect();
     let partial = spec.outputs_where(&tally.definedness, |[some, not_all]| some && not_all);
-    omissions.extend(some_of(&partial).map(|names| format!("bits of {names} that the IR leaves open")));
+    omissions.extend(
+        some_of(&partial).map(|names| format!("bits of {names} that {} leaves open", harness.program.reference_name())),
+    );
     if let Some(&first) = unreached.first().filter(|_| !tally.interpreted) {
         let (count, site) =
             (counted(unreached.len() as u64, "instruction"), harness.program.image.assembly.site(first));
@@ -35,7 +37,13 @@ pub(super) fn omissions(harness: &Harness, tally: &Tally, unreached: &[usize]) -
     let Some(duties) = &spec.duties else { return omissions };
     let is_restricted = spec.facts().is_some_and(|facts| facts.restricts_aliases)
         && duties.pointers.iter().filter(|pointer| pointer.may_alias).count() > 1;
+    let old = harness.program.old_code();
     let others = [
+        (old.is_some() && duties.pointers.len() > 1, "pointers that alias"),
+        (
+            old.is_some() && duties.role != Role::Kernel && spec.results.is_empty(),
+            "registers, as none is named as a result",
+        ),
         (is_restricted, "pointers that alias, as the IR's metadata forbids some of that"),
         (
             !duties.limits.has_ids && spec.needs(Needs::WORKGROUP_ID),

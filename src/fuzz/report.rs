@@ -3,6 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
+use super::costs::Comparison;
 use super::counterexample::Counterexample;
 use super::worst::WorstError;
 use crate::judge::{Finding, Program, Verdict, counted};
@@ -61,6 +62,8 @@ pub struct Report {
     pub counterexample: Option<Counterexample>,
     /// The hazards found, which are apart from wrong results.
     pub hazards: Vec<Finding>,
+    /// What the code costs beside old code, if there is any.
+    pub comparison: Option<Comparison>,
     /// The seed.
     pub seed: u64,
     /// The shard's number, and how many there are.
@@ -86,6 +89,7 @@ impl Report {
             interrupted: false,
             counterexample: None,
             hazards: Vec::new(),
+            comparison: None,
             seed,
             shard: (0, 1),
             elapsed: Duration::ZERO,
@@ -125,6 +129,7 @@ impl fmt::Display for Report {
             (None, Some(reason)) => write!(f, "\n  {reason}"),
             (None, None) if self.omissions.is_empty() => Ok(()),
             (None, None) => write!(f, "\n  left out: {}", self.omissions.join("; ")),
-        }
+        }?;
+        self.comparison.iter().try_for_each(|comparison| write!(f, "\n{comparison}"))
     }
 }

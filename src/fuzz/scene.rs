@@ -99,7 +99,7 @@ impl Scene {
         let has_junk_by_lane = every(4, 64, 1) || every(8, 128, 2);
         let mut has_rare_pointers = false;
         if let Some(duties) = harness.spec.duties.as_ref().filter(|_| turn > 0) {
-            if program.launch == program.usual_launch && duties.role != Role::Shader {
+            if program.launch == program.usual_launch && matches!(duties.role, Role::Kernel | Role::Callee) {
                 // Where lanes are alike, a partial wave is slow and shows little.
                 let fills_waves = harness.lanes == 1 && !has_junk_by_lane;
                 program.launch =

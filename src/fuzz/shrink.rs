@@ -49,6 +49,8 @@ impl Subject {
 struct Shrinker<'a> {
     harness: &'a Harness,
     wanted: Judgement,
+    /// What else a case must keep to.
+    holds: &'a dyn Fn(&Case) -> bool,
     best: Case,
     tries: u64,
     tally: Tally,
@@ -82,7 +84,7 @@ impl Shrinker<'_> {
         if (&self.wanted, &judgement) == (&Judgement::Inconclusive, &Judgement::Wrong) {
             self.wanted = Judgement::Wrong;
         }
-        let fails = judgement == self.wanted;
+        let fails = judgement == self.wanted && (self.holds)(&case);
         if fails {
             self.best = case;
         }
@@ -123,6 +125,14 @@ impl Shrinker<'_> {
         attempt(&|launch| {
             launch.block = if launch.group.iter().all(|&id| id < 1 << 20) { usual.block } else { launch.block }
         });
+        // Waves that meet must run together, so only a smaller workgroup has fewer of them.
+        for count in [1, 2, 3, 4, 8, 16, 32, 33, 64, 65, 128, 256] {
+            attempt(&|launch| {
+                if launch.wave.is_none() && count < launch.workitems() {
+                    (launch.block, launch.remainder) = ([count as u32, 1, 1], [0; 3]);
+                }
+            });
+        }
     }
 
     /// Drops each setting of the scene that is not needed. What lies behind a pointer moves with it.
@@ -238,7 +248,24 @@ impl Shrinker<'_> {
 
 /// A plainer case that gets the judgement `wanted`, as `case` does.
 pub(super) fn shrink(harness: &Harness, case: Case, wanted: &Judgement) -> Case {
-    let mut shrinker = Shrinker { harness, wanted: wanted.clone(), best: case, tries: 0, tally: Tally::default() };
+    plainest(Shrinker {
+        harness,
+        wanted: wanted.clone(),
+        holds: &|_| true,
+        best: case,
+        tries: 0,
+        tally: Tally::default(),
+    })
+}
+
+/// A plainer case on which the code is right and that `holds`, as `case` does. It takes fewer pains.
+pub(super) fn shrink_while(harness: &Harness, case: Case, holds: &dyn Fn(&Case) -> bool) -> Case {
+    let (wanted, tally) = (Judgement::Right { hazard: false }, Tally { work: MAX_WORK / 8 * 7, ..Tally::default() });
+    plainest(Shrinker { harness, wanted, holds, best: case, tries: 0, tally })
+}
+
+fn plainest(mut shrinker: Shrinker) -> Case {
+    let harness = shrinker.harness;
     shrinker.attempt(|case| case.junk = Program::DEFAULT_JUNK);
     shrinker.launch();
     shrinker.lanes();

@@ -1,5 +1,7 @@
 //! Runs micro-operations on one wave.
 
+use std::borrow::Cow;
+
 use super::dispatch::Stop;
 use super::observer::Observer;
 use super::wave::Wave;
@@ -30,13 +32,19 @@ pub(super) fn unsupported(reason: impl Into<String>) -> Flow {
 impl Wave {
     /// Runs the instruction at `pc`.
     pub(super) fn execute(&mut self, code: &Code, memory: &mut Pages, observer: &mut impl Observer) -> Flow {
+        self.run_steps(code, memory, &self.steps(code), observer)
+    }
+
+    /// The steps of the instruction at `pc`, under the present MODE.
+    #[inline]
+    pub(super) fn steps<'c>(&self, code: &'c Code) -> Cow<'c, [Micro]> {
         let index = self.pc;
         let controls = Mode::from_bits_retain(self.scalar(Word::MODE) & HwregBank(code.target).vector_controls());
         match code.instructions[index] {
             Instruction::Vector(_) | Instruction::VectorMemory(_) | Instruction::DataShare(_)
                 if controls.contains(Mode::VSKIP) =>
             {
-                Flow::Next
+                Cow::Borrowed(&[])
             }
             Instruction::Vector(mut instruction) if controls.contains(Mode::GPR_IDX_EN) => {
                 let m0 = self.scalar(Word::M0);
@@ -52,9 +60,9 @@ impl Wave {
                     Site { next: 0, index_of: &|_| OUTSIDE },
                     &mut steps,
                 );
-                self.run_steps(code, memory, &steps, observer)
+                Cow::Owned(steps)
             }
-            _ => self.run_steps(code, memory, code.steps(index), observer),
+            _ => Cow::Borrowed(code.steps(index)),
         }
     }
 
@@ -66,7 +74,13 @@ impl Wave {
             .unwrap_or(Flow::Next)
     }
 
-    fn run_step(&mut self, code: &Code, memory: &mut Pages, step: &Micro, observer: &mut dyn Observer) -> Flow {
+    pub(super) fn run_step(
+        &mut self,
+        code: &Code,
+        memory: &mut Pages,
+        step: &Micro,
+        observer: &mut dyn Observer,
+    ) -> Flow {
         let lane_count = self.target.lanes();
         match *step {
             Micro::Alu(ref alu) if alu.is_vector() => self.vector_alu(alu),
@@ -272,7 +286,7 @@ impl Wave {
     }
 
     /// The register `offset` after `base`, if there is one.
-    fn offset(&self, base: Word, offset: Word) -> Option<Word> {
+    pub(super) fn offset(&self, base: Word, offset: Word) -> Option<Word> {
         let offset = u64::from(self.scalar(offset));
         match base {
             _ if offset == 0 => Some(base),

@@ -1,5 +1,6 @@
 //! The interpreter, which runs a wave an instruction at a time and has the last word on every case.
 
+mod dataflow;
 mod device;
 mod dispatch;
 mod execute;
@@ -10,6 +11,7 @@ mod unset;
 mod wave;
 mod workgroup;
 
+pub(crate) use dataflow::{Dataflow, Making, NO_NODE, Node, NodeId};
 pub(crate) use dispatch::Stop;
 pub(crate) use observer::{Observer, Touch};
 pub(crate) use unset::ScalarUse;

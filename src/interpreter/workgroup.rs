@@ -54,7 +54,7 @@ impl Workgroup {
             self.waves.iter_mut().for_each(|wave| wave.pc += 1);
         }
         let mut ready = (0..self.waves.len()).filter(|&wave| self.stops[wave].is_none());
-        if let Some(next) = if self.memory.junk.reverses_waves() { ready.next_back() } else { ready.next() } {
+        if let Some(next) = if self.memory.own_junk.reverses_waves() { ready.next_back() } else { ready.next() } {
             self.current = next;
             return Ok(next);
         }

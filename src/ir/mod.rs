@@ -120,12 +120,24 @@ pub(crate) struct Facts {
     pub result_formats: Vec<Option<Format>>,
     /// The format of each scalar that it stores to shared memory, if it is a float.
     pub stored_formats: IndexSet<Option<Format>, FxBuildHasher>,
+    /// The size in bytes of each of those.
+    pub stored_sizes: IndexSet<u64, FxBuildHasher>,
+    /// Each word of a value that has a name, if that was asked for.
+    pub named_values: Vec<NamedValue>,
     /// Whether it rounds as its caller's MODE says, and assumes nothing of that.
     pub rounds_dynamically: bool,
     /// Whether a result or a stored value may be an approximation.
     pub approximates: bool,
     /// Each input that can put a comparison on its boundary, with the first word of the value that does.
     pub aims: Vec<(Source, usize)>,
+}
+
+/// Up to one word of a value that the IR names.
+#[derive(Clone, Debug)]
+pub(crate) struct NamedValue {
+    /// As `%x`, `%v.2` for an element, or `%x[63:32]` for a word.
+    pub name: String,
+    pub bits: u32,
 }
 
 /// Something that a function gives.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use ruint::aliases::U256;
 
 use super::value::{extend, low_bits};
+use crate::error::{Error, Result};
 use crate::interpreter::Workgroup;
 use crate::micro::{BitSlice, Cell, Place, Storage, lanes_of, scalar};
 use crate::target::Target;
@@ -62,10 +63,21 @@ impl Binding {
 
     /// The name or the place, with the lane if there is one.
     pub fn label(&self) -> String {
-        match (&self.name, self.place.lane) {
-            (Some(name), Some(lane)) => format!("{name}@{lane}"),
-            (Some(name), None) => name.clone(),
-            (None, _) => self.place.to_string(),
+        let Some(name) = &self.name else { return self.place.to_string() };
+        // A bare number would read as a value.
+        let sigil = if name.starts_with(|c: char| c.is_ascii_digit()) { "%" } else { "" };
+        format!("{sigil}{name}{}", self.place.lane.map_or(String::new(), |lane| format!("@{lane}")))
+    }
+
+    /// The width of a type such as `i24` or `u16` that it has room for, and whether that is signed.
+    pub fn narrowed_to(&self, ty: &str) -> Result<(u32, bool)> {
+        let lower = ty.trim().to_ascii_lowercase();
+        match lower.strip_prefix(['i', 'u']).and_then(|bits| bits.parse().ok()) {
+            Some(bits @ 1..) if bits <= self.bits => Ok((bits, lower.starts_with('i'))),
+            Some(1..) => {
+                Err(Error::input(format!("`{ty}` is wider than `{}`, which has {} bits", self.label(), self.bits)))
+            }
+            _ => Err(Error::input(format!("`{ty}` is not a type such as i24 or u16"))),
         }
     }
 

@@ -44,6 +44,12 @@ impl BufferArgument {
         (first as u64..).zip(&facts.descriptors).map(argument).filter(is_passed).collect()
     }
 
+    /// Its name, and the address of its buffer for a workitem.
+    pub fn named_base(&self, start: &crate::interpreter::Workgroup, workitem: usize) -> (String, u64) {
+        let whole = self.leaves.iter().rfold(U256::ZERO, |all, leaf| all << leaf.bits | leaf.read(start, workitem));
+        (self.leaves[0].label(), whole.wrapping_to::<u64>() % crate::micro::address::END)
+    }
+
     /// The starting values that make it describe `buffer`.
     pub fn settings(&self, buffer: Buffer, lanes: usize) -> Vec<Setting> {
         /// Each channel as itself, and a format of 32 bits. Untyped accesses need only that the format is valid.

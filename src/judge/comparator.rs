@@ -104,7 +104,7 @@ pub(crate) struct Comparator<'s> {
 
 impl<'s> Comparator<'s> {
     pub fn new(spec: &'s Spec, target: Target, simd: SimdLevel) -> Self {
-        Self { spec, target, consultation: spec.oracle.consult(simd), inputs: Vec::new() }
+        Self { spec, target, consultation: spec.oracle.consult(target, simd), inputs: Vec::new() }
     }
 
     pub fn prediction(&self) -> &Prediction {
@@ -119,12 +119,25 @@ impl<'s> Comparator<'s> {
             .iter()
             .flat_map(|argument| (0..argument.bits.div_ceil(32)).map(move |index| (argument, index)));
         self.inputs.clear();
-        self.inputs.extend(words.map(|(argument, index)| layout.column(&read(start, argument, index))));
+        if let Consultation::Code(run) = &mut self.consultation {
+            let words = |one: &Binding| (0..one.bits.div_ceil(32)).map(|index| read(start, one, index)).collect();
+            let arguments = self.spec.arguments.iter().map(words).collect();
+            run.take_batch(layout, arguments, start);
+        } else {
+            self.inputs.extend(words.map(|(argument, index)| layout.column(&read(start, argument, index))));
+        }
         let count =
             self.spec.facts().iter().flat_map(|facts| &facts.loads).map(|ty| ty.bits().div_ceil(32) as usize).sum();
         let mut zeros = None;
         let zeros = std::iter::repeat_with(|| zeros.get_or_insert_with(|| layout.column(&Value::ZERO)).clone());
         self.inputs.extend(loads.chain(zeros).take(count));
+    }
+
+    /// Says that the batch is one workgroup of `program`, for which old code too must be interpreted.
+    pub fn read_case(&mut self, layout: &Layout, program: &'s super::Program, start: &crate::interpreter::Workgroup) {
+        if let Consultation::Code(run) = &mut self.consultation {
+            run.take_case(layout, program, start);
+        }
     }
 
     /// Asks the oracle. `batch` has all but the arguments.
@@ -142,8 +155,17 @@ impl<'s> Comparator<'s> {
         memory: &RefCell<CaseMemory>,
         mut differences: Option<&mut Differences>,
     ) -> Column {
-        let statuses = self.tally(layout, [start, end], memory, differences.as_deref_mut());
+        let mut statuses = self.tally(layout, [start, end], memory, differences.as_deref_mut());
         let is_wrong = |status: &u32| status & !Status::COMPARED.bits() == Status::WRONG.bits();
+        while let Consultation::Code(run) = &mut self.consultation
+            && (statuses.words().iter().fold(0, |any, status| any | u32::from(is_wrong(status))) != 0)
+            && run.reconsider(
+                &Batch { args: &self.inputs.iter().map(Column::words).collect::<Vec<_>>(), ..batch },
+                &mut memory.borrow_mut(),
+            )
+        {
+            statuses = self.tally(layout, [start, end], memory, differences.as_deref_mut());
+        }
         let measures = self.spec.facts().is_some_and(|facts| facts.approximates);
         if !self.spec.needs(Needs::ACTUAL) || !measures && !statuses.words().iter().any(is_wrong) {
             return statuses;
@@ -190,14 +212,18 @@ impl<'s> Comparator<'s> {
                 target,
                 [start, end],
             );
-            tally.memory(&mut memory.borrow_mut());
+            tally.memory(&mut memory.borrow_mut(), self.spec.oracle.reference().is_some());
         }
+        prediction
+            .unanswered
+            .iter()
+            .for_each(|&wave| tally.statuses(false)[wave] |= (Status::WRONG | Status::COMPARED).bits());
         tally.finish()
     }
 }
 
 /// Word `index` of a binding's extended value.
-fn read(state: &mut impl Cells, binding: &Binding, index: u32) -> Value {
+pub(super) fn read(state: &mut impl Cells, binding: &Binding, index: u32) -> Value {
     let word = state.read_slices(&binding.slices, index);
     binding.place.lane.map_or(word.clone(), |lane| state.size().lane(&word, lane.into()))
 }
@@ -348,7 +374,8 @@ impl Tally<'_> {
         }
     }
 
-    fn memory(&mut self, memory: &mut CaseMemory) {
+    /// With `knows_bounds`, the oracle shows all the memory that may be loaded.
+    fn memory(&mut self, memory: &mut CaseMemory, knows_bounds: bool) {
         if memory.is_empty() {
             return;
         }
@@ -360,12 +387,15 @@ impl Tally<'_> {
             #[inline(always)]
             || groups.iter().fold(0, |any, status| any | status),
         );
-        if any & Status::OVERREAD.bits() != 0 || self.differences.is_some() {
+        let overreads = any & Status::OVERREAD.bits() != 0;
+        if overreads {
             groups.iter_mut().for_each(|status| *status &= !Status::OVERREAD.bits());
+        }
+        if overreads && knows_bounds || self.differences.is_some() {
             let is_skipped = self.prediction.skipped.iter().any(|&skipped| skipped != 0);
             for (address, group, dword) in memory.dwords() {
                 let status = Status::from_bits_retain(Status::of_dword(dword));
-                let strays = status.contains(Status::OVERREAD) && !memory.is_readable(address, group);
+                let strays = knows_bounds && status.contains(Status::OVERREAD) && !memory.is_readable(address, group);
                 groups[group] |= Status::WRONG.when(strays);
                 let Some(differences) = self.differences.as_mut().filter(|_| !is_skipped) else { continue };
                 let (written, stray) =

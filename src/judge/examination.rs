@@ -2,10 +2,13 @@
 
 use std::cell::RefCell;
 
+use ruint::aliases::U256;
+
 use super::Program;
 use super::comparator::{Comparator, Differences};
 use super::layout::Layout;
 use super::spec::Spec;
+use super::value::Value;
 use crate::batch::{Alone, BatchSize, Cells};
 use crate::interpreter::Workgroup;
 use crate::ir::Needs;
@@ -78,6 +81,7 @@ impl<'p> Examination<'p> {
         }
         let mut comparator = Comparator::new(spec, target, simd);
         comparator.read_inputs(&layout, &mut cells, std::iter::empty());
+        comparator.read_case(&layout, program, start);
         let mode = start.cell(Cell::Scalar(scalar::MODE), 0);
         let (memory, differences) = (RefCell::new(memory), Differences::default());
         let mut examination = Self {
@@ -117,6 +121,18 @@ impl<'p> Examination<'p> {
         let memory = self.memory.borrow();
         let read = memory.dwords().map(|(address, _, dword)| (address, dword.marked(Mark::Read)));
         read.filter(|&(address, bits)| bits != 0 && !memory.regions.is_reserved(address)).collect()
+    }
+
+    /// What the reference has stored in `size` bytes from `address`, if it has stored to them all.
+    pub fn stored(&self, address: u64, size: u64) -> Option<Value> {
+        let (mut memory, mut number, mut defined) = (self.memory.borrow_mut(), U256::ZERO, U256::ZERO);
+        for at in (address..address + size).rev() {
+            let (dword, byte) = (memory.change(at & !3, 0, |dword| *dword), |word: u32| (word >> (at % 4 * 8)) as u8);
+            (byte(dword.marked(Mark::Written)) != 0).then_some(())?;
+            number = number << 8 | U256::from(byte(dword.expected));
+            defined = defined << 8 | U256::from(byte(!dword.undefined));
+        }
+        Some(Value::new(number, defined, 8 * size as u32))
     }
 
     /// Compares the end of the run with what was predicted, in each order of atomics until one fits.
@@ -165,6 +181,15 @@ fn batch<'a>(program: &Program, layout: &'a Layout, mode: u32, [max_iterations, 
 }
 
 impl Program {
+    /// Each value that the reference of `spec` names in a run from `start`, with its number and its workitem or, with
+    /// `false`, the first of its wave.
+    pub(crate) fn values_of(&self, spec: &Spec, start: &Workgroup) -> Vec<(u32, (u16, bool), u32)> {
+        let examination = Examination::new(self, spec, start, LONG_ITERATIONS);
+        let (has_lanes, lanes) = (examination.layout.lanes > 1, start.target.lanes() as u32);
+        let owner = |element: u32| ((if has_lanes { element } else { element * lanes }) as u16, has_lanes);
+        examination.prediction().values.iter().map(|&[number, element, word]| (number, owner(element), word)).collect()
+    }
+
     /// Why `spec` has no answer for this program's start, if it has none, and the work that it took to tell.
     pub(crate) fn probe(&self, spec: &Spec, max_iterations: u32) -> (Trouble, u64) {
         let examination = Examination::new(self, spec, &self.starting_workgroup(self.junk), max_iterations);

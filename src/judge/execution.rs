@@ -9,7 +9,7 @@ use super::breaches::{Breach, incoherent, unallotted_registers, wrong_ending, wr
 use super::comparator::{Expected, Ground};
 use super::consistency::Accesses;
 use super::examination::{Examination, LONG_ITERATIONS};
-use super::outcome::{Finding, FindingKind};
+use super::outcome::{Finding, FindingKind, Trail};
 use super::spec::{Role, Spec};
 use super::value::Value;
 use crate::alu::Approximation;
@@ -18,6 +18,7 @@ use crate::ir::Needs;
 use crate::isa::{Instruction, Operand};
 use crate::memory::{Journal, Junk, Regions, Trouble};
 use crate::micro::{Cell, lanes_of};
+use crate::target::Target;
 use crate::term::Prediction;
 use crate::timing::{Claims, End, IF_ACQUIRE, IF_RELEASE, Timing, TimingObserver};
 
@@ -71,6 +72,21 @@ pub(crate) struct Execution {
 }
 
 impl Program {
+    /// Whether a run from `start` ends with the results that its spec has for that.
+    pub(crate) fn is_right_from(&self, start: Workgroup) -> bool {
+        let execution = Running::starting(self, start).finish(None);
+        execution.has_ended() && !execution.is_wrong()
+    }
+
+    /// The cycles of a run from `start`, if it ends and is timed.
+    pub(crate) fn cycles_from(&self, start: Workgroup) -> Option<u64> {
+        let mut running = Running::starting(self, start);
+        running.advance(u64::MAX);
+        running.stop.filter(Stop::is_proper)?;
+        let watches = running.observers.into_iter().map(|(_, watch)| watch).collect();
+        Some(timing(watches, &running.group, &[], &[])?.cycles)
+    }
+
     /// How many instructions a run may take whose IR takes `terms` steps, and whether more would be wrong.
     pub(crate) fn step_limit(&self, terms: Option<u64>) -> (u64, bool) {
         match (self.max_steps, terms.map(|terms| terms.saturating_mul(STEPS_PER_TERM).saturating_add(SPARE_STEPS))) {
@@ -83,7 +99,11 @@ impl Program {
 
 impl<'p> Running<'p> {
     pub fn new(program: &'p Program, junk: Junk) -> Self {
-        let (start, code) = (program.starting_workgroup(junk), &program.image.code);
+        Self::starting(program, program.starting_workgroup(junk))
+    }
+
+    fn starting(program: &'p Program, start: Workgroup) -> Self {
+        let code = &program.image.code;
         let callee = program.duties().is_some_and(|duties| duties.role == Role::Callee).then_some(program.entry);
         let claims = Claims {
             callee,
@@ -178,6 +198,24 @@ impl<'p> Running<'p> {
     }
 }
 
+/// The store of the IR that the byte at `address` is part of, as far as the sizes of its stores show.
+fn whole_store(
+    examination: &Examination,
+    address: u64,
+    pointers: &[(String, u64)],
+    target: Target,
+) -> Option<(Binding, Value)> {
+    let base = Spec::nearest(address, pointers).map_or(0, |(_, base)| *base);
+    let sizes = examination.spec.facts()?.stored_sizes.iter().filter(|&&size| size <= 32);
+    let fitting = sizes.filter_map(|&size| {
+        let first = address.checked_sub(address.wrapping_sub(base) % size.next_power_of_two())?;
+        Some((first, size, examination.stored(first, size).filter(|_| address < first + size)?))
+    });
+    let (first, size, value) = fitting.min_by_key(|&(_, size, _)| (size != 4, size))?;
+    let whole = Spec::memory(first, 8 * size.next_power_of_two() as u32, pointers, target);
+    Some((Binding { name: whole.name, ..Binding::part(whole.place, target, 0, [value.bits(); 2], false) }, value))
+}
+
 /// What one instruction costs on the interpreter, in about nanoseconds.
 const INSTRUCTION_WORK: u64 = 100;
 
@@ -214,9 +252,7 @@ impl Execution {
     }
 
     fn examine(&mut self, program: &Program, examination: &mut Examination) {
-        let (spec, target, (trouble, skipped)) = (examination.spec, program.target(), examination.skipped());
-        self.trouble |= trouble;
-        self.skipped |= skipped;
+        let (spec, target, reference) = (examination.spec, program.target(), program.reference_name());
         self.loaded.append(&mut examination.loaded());
         let first_lane = self.start.waves[0].exec().trailing_zeros() as usize % 64;
         let mut arguments = spec.arguments.iter().flat_map(|argument| &argument.slices);
@@ -229,6 +265,9 @@ impl Execution {
         if self.has_ended() {
             examination.compare(&self.start, &self.end);
         }
+        let (trouble, skipped) = examination.skipped();
+        self.trouble |= trouble;
+        self.skipped |= skipped;
         let (prediction, differences) = (examination.prediction(), &examination.differences);
         self.work += 3 * prediction.work + 100 * differences.compared as u64;
         self.compared += differences.compared;
@@ -247,8 +286,14 @@ impl Execution {
             (Spec::memory(address + u64::from(skip), width, &pointers, target), 8 * skip)
         };
         self.unmet.extend(differences.unmet_dwords.iter().map(|&(address, value, bits)| {
-            let (binding, shift) = bytes(address, bits);
-            let value = Value::new(U256::from(value >> shift), U256::from(bits >> shift), binding.bits);
+            let (cell, workitem) = Regions::cell(address);
+            let first_wrong = ((self.end.cell(cell, workitem) ^ value) & bits).trailing_zeros() / 8 % 4;
+            let (binding, value) = whole_store(examination, address + u64::from(first_wrong), &pointers, target)
+                .unwrap_or_else(|| {
+                    let (binding, shift) = bytes(address, bits);
+                    let value = Value::new(U256::from(value >> shift), U256::from(bits >> shift), binding.bits);
+                    (binding, value)
+                });
             Expected { binding, wave: Regions::cell(address).1 / target.lanes(), value, ground: Ground::Stored }
         }));
         let mut blamed = Vec::new();
@@ -258,8 +303,10 @@ impl Execution {
             let cause = match Regions::cell(address) {
                 _ if blamed.contains(&origin) => continue,
                 _ if !store => format!("it loads from {place}, and nothing in the IR shows that memory is there"),
-                (Cell::Private(_), _) => format!("it stores to {place} in its caller's frame, which the IR does not"),
-                _ => format!("it stores to {place}, which the IR does not"),
+                (Cell::Private(_), _) => {
+                    format!("it stores to {place} in its caller's frame, which {reference} does not")
+                }
+                _ => format!("it stores to {place}, which {reference} does not"),
             };
             blamed.push(origin);
             self.breaches.push((Some(origin), cause));
@@ -351,9 +398,11 @@ impl Execution {
                 ..Finding::new(FindingKind::Hazard, message)
             });
         }
-        let at = |kind: FindingKind, index: Option<usize>, cause: &str| match index.map(|index| assembly.site(index)) {
-            Some(site) => Finding { sites: vec![site.clone()], ..Finding::new(kind, format!("{site}: {cause}")) },
-            None => Finding::new(kind, cause.to_owned()),
+        let at = |kind: FindingKind, instruction: Option<usize>, cause: &str| {
+            let sites = Vec::from_iter(instruction.map(|index| assembly.site(index)));
+            let message = sites.first().map_or(cause.to_owned(), |site| format!("{site}: {cause}"));
+            let trail = Some(Trail { instruction, ..Trail::new(self.start.memory.junk) });
+            Finding { sites, trail, ..Finding::new(kind, message) }
         };
         findings.extend(self.breaches.iter().map(|(index, cause)| at(FindingKind::Fault, *index, cause)));
         let (index, executed) = (self.end.wave().pc, self.end.executed());

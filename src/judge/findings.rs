@@ -6,13 +6,16 @@ use super::Program;
 use super::binding::Binding;
 use super::comparator::{Expected, Ground};
 use super::execution::Execution;
-use super::outcome::{Finding, FindingKind};
+use super::outcome::{Finding, FindingKind, Trail};
+use super::unset;
 use crate::memory::Trouble;
 use crate::micro::{Place, Storage};
-use crate::term::Format;
 
 /// Past this many wrong results, the rest are only counted.
 const MAX_WRONG_RESULTS: usize = 16;
+
+/// Past this many findings, an undefined result is not traced to its source.
+const MAX_TRACED: usize = 4;
 
 /// What an expected value is about, whichever lane it is for.
 type Subject = (Storage, u32);
@@ -62,8 +65,7 @@ pub(super) fn findings(program: &Program, executions: &[Execution]) -> Vec<Findi
             // Where the expected value itself follows the fill, only this fill's result compares with it.
             let others = if execution.rests_on_junk || lanes[0].ground == Ground::Kept { &[] } else { &ended[..] };
             if subjects.insert(subject) && (subjects.len() <= MAX_WRONG_RESULTS || program.duties().is_none()) {
-                let format = program.float_format(&lanes[0].binding, true);
-                findings.push(wrong_result(execution, others, &lanes, format));
+                findings.push(wrong_result(program, execution, others, &lanes, findings.len() < MAX_TRACED));
             }
         }
         if execution.is_inconclusive {
@@ -88,13 +90,31 @@ fn doubt(findings: &mut [Finding], reason: &str) {
     }
 }
 
-/// The finding for one result, which is wrong in each of `lanes`.
-fn wrong_result(execution: &Execution, others: &[&Execution], lanes: &[&Expected], format: Option<Format>) -> Finding {
+/// The finding for one result, which is wrong in each of `lanes`. With `traces`, it says where unset state came from.
+fn wrong_result(
+    program: &Program,
+    execution: &Execution,
+    others: &[&Execution],
+    lanes: &[&Expected],
+    traces: bool,
+) -> Finding {
     let Expected { binding, value: expected, wave, .. } = lanes[0];
+    let format = program.float_format(binding, true);
     let workitem = wave * execution.end.target.lanes();
     let actual = execution.value(others.iter().copied(), binding, workitem);
     let kind =
         if (expected.defined & !actual.defined).is_zero() { FindingKind::Mismatch } else { FindingKind::Undefined };
+    let own = workitem + binding.place.lane.map_or(0, usize::from);
+    let trail = Trail {
+        label: Binding { place: Place { lane: None, ..binding.place }, ..binding.clone() }.label(),
+        slices: binding.slices.clone(),
+        workitem: own,
+        ..Trail::new(execution.start.memory.junk)
+    };
+    let remark = match kind {
+        FindingKind::Mismatch => Some(format!("wrong in {}", expected.differences(actual).as_bits())),
+        _ => traces.then(|| unset::cause(program, execution, binding, own)).flatten(),
+    };
     let everywhere = Binding { place: Place { lane: None, ..binding.place }, ..binding.clone() };
     let is_alike = |other: &&&Expected| {
         other.value == *expected
@@ -108,12 +128,18 @@ fn wrong_result(execution: &Execution, others: &[&Execution], lanes: &[&Expected
     } else {
         String::new()
     };
-    let message =
-        format!("{}{place}: expected {}, got {}", binding.label(), expected.as_float(format), actual.as_float(format));
+    let remark = remark.map_or(String::new(), |remark| format!("; {remark}"));
+    let message = format!(
+        "{}{place}: expected {}, got {}{remark}",
+        binding.label(),
+        expected.as_float(format),
+        actual.as_float(format)
+    );
     Finding {
         place: Some(binding.place),
         expected: Some(*expected),
         actual: Some(actual),
+        trail: Some(trail),
         ..Finding::new(kind, message)
     }
 }

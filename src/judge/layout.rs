@@ -2,6 +2,7 @@
 
 use crate::batch::{BatchSize, Column, Value};
 
+#[derive(Clone)]
 pub(crate) struct Layout {
     pub size: BatchSize,
     /// How many lanes of a wave are cases of their own: all, or 1 if they are alike.
@@ -46,6 +47,16 @@ impl Layout {
 
     pub fn exec(&self, wave: usize) -> u64 {
         self.execs[wave % self.execs.len()]
+    }
+
+    /// Whether every wave has the same lanes on.
+    pub fn is_alike(&self) -> bool {
+        self.execs.len() == 1
+    }
+
+    /// Whether an element is a case.
+    pub fn is_active(&self, element: usize) -> bool {
+        self.active[element / self.lanes % self.active.len()] >> (element % self.lanes) & 1 != 0
     }
 
     pub fn has_lanes_off(&self) -> bool {

@@ -12,17 +12,21 @@ mod breaches;
 mod buffer_argument;
 mod comparator;
 mod consistency;
+mod counterpart;
 mod examination;
+mod excuses;
 mod execution;
 mod expression;
 mod findings;
 mod layout;
 mod names;
+mod old_code;
 mod outcome;
 mod series;
 mod session;
 mod spec;
 mod start;
+mod unset;
 mod value;
 pub(crate) mod wiring;
 
@@ -38,6 +42,8 @@ pub(crate) use execution::Execution;
 pub(crate) use expression::{Expectation, is_number};
 pub(crate) use findings::{cause_of, never_compared};
 pub(crate) use layout::Layout;
+pub(crate) use old_code::OldCode;
+pub(crate) use outcome::Trail;
 pub use outcome::{Finding, FindingKind, Outcome, Reading, Verdict};
 pub(crate) use outcome::{counted, verdict_from_findings};
 pub use session::{Session, Step};
@@ -156,6 +162,35 @@ impl Program {
 
     pub(crate) fn duties(&self) -> Option<&Duties> {
         self.spec.as_ref()?.duties.as_ref()
+    }
+
+    /// The other code that is its reference, if that is what it has.
+    pub(crate) fn old_code(&self) -> Option<&OldCode> {
+        if let Oracle::Code(old) = &self.spec.as_ref()?.oracle { Some(old) } else { None }
+    }
+
+    /// What reports call the source of its expected values.
+    pub(crate) fn reference_name(&self) -> &'static str {
+        if self.old_code().is_some() { "the old code" } else { "the IR" }
+    }
+
+    /// The name of the file that its code is from.
+    pub(crate) fn code_file(&self) -> String {
+        self.image.assembly.source.path().display().to_string()
+    }
+
+    /// The literals of the instructions that it may reach, but for zeros.
+    pub(crate) fn literals(&self) -> impl Iterator<Item = u32> {
+        use crate::isa::Instruction;
+        let code = &self.image.code;
+        let literals = code.reachable(self.entry).into_iter().map(|index| match code.instructions[index] {
+            Instruction::Scalar(scalar) if scalar.literal == 0 => scalar.imm.into(),
+            Instruction::Scalar(scalar) => scalar.literal,
+            Instruction::Vector(vector) => vector.literal,
+            Instruction::Dual(dual) => dual.literal,
+            _ => 0,
+        });
+        literals.filter(|&literal| literal != 0)
     }
 
     /// The format of what `binding` holds at the start or at the end, if the IR or an expression takes it for a float.

@@ -10,7 +10,8 @@ use super::spec::Spec;
 use super::value::Value;
 use crate::error::{Error, Result};
 use crate::load::{Image, Site};
-use crate::micro::{Cell, Place, Storage, lanes_of, scalar};
+use crate::memory::Junk;
+use crate::micro::{BitSlice, Cell, Place, Storage, lanes_of, scalar};
 use crate::target::Target;
 use crate::timing::Timing;
 
@@ -84,11 +85,45 @@ pub struct Finding {
     pub register: Option<String>,
     /// The wait that would clear a hazard.
     pub fix: Option<String>,
+    pub(crate) trail: Option<Trail>,
+}
+
+/// Where to start tracing a finding back.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Trail {
+    /// The fill of the run that showed it.
+    pub junk: Junk,
+    /// The instruction at fault, or else a wrong result's name and home.
+    pub instruction: Option<usize>,
+    pub label: String,
+    pub slices: Vec<BitSlice>,
+    pub workitem: usize,
+}
+
+impl Trail {
+    pub fn new(junk: Junk) -> Self {
+        Self { junk, instruction: None, label: String::new(), slices: Vec::new(), workitem: 0 }
+    }
 }
 
 impl Finding {
     pub(super) fn new(kind: FindingKind, message: String) -> Self {
-        Self { kind, message, sites: Vec::new(), place: None, expected: None, actual: None, register: None, fix: None }
+        Self {
+            kind,
+            message,
+            sites: Vec::new(),
+            place: None,
+            expected: None,
+            actual: None,
+            register: None,
+            fix: None,
+            trail: None,
+        }
+    }
+
+    /// The bits in which a wrong result differs from what it should be.
+    pub fn differing(&self) -> Option<Value> {
+        Some(self.expected?.differences(self.actual?))
     }
 }
 
@@ -282,6 +317,20 @@ impl Outcome {
             })
         };
         bindings.filter_map(|binding| Some((binding.name.as_deref()?, reading(binding)))).collect()
+    }
+
+    /// The lane in which the first wrong result is, if it has one. Those of later waves are counted on.
+    pub fn failing_lane(&self) -> Option<usize> {
+        const MAX_NODES: usize = 1 << 20;
+        let trail = self.findings.iter().filter_map(|found| found.trail.as_ref()).find(|it| !it.slices.is_empty())?;
+        let Cell::Global(_) = trail.slices[0].cell else {
+            return trail.slices[0].cell.has_lanes().then_some(trail.workitem);
+        };
+        // Memory belongs to no lane, so the lane is the one that stored to it.
+        let start = &self.executions.iter().find(|run| run.start.memory.junk == trail.junk)?.start;
+        let mut flow = crate::interpreter::Dataflow::of(&self.image.code, start.clone(), MAX_NODES);
+        let stores = flow.finals(&trail.slices, 0);
+        stores.into_iter().map(|id| flow.node(id)).find(|node| node.has_lane).map(|node| node.workitem.into())
     }
 
     /// How many places were compared with an expected value.

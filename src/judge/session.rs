@@ -30,6 +30,21 @@ pub struct Step {
     pub site: Site,
     /// What it wrote.
     pub writes: Vec<Reading>,
+    /// The lanes of its wave. Those of later waves are counted on.
+    pub lanes: std::ops::Range<usize>,
+}
+
+impl Step {
+    /// What it did for one lane, unless that is of another wave.
+    pub fn in_lane(mut self, lane: usize) -> Option<Self> {
+        let own = lane.checked_sub(self.lanes.start).filter(|_| lane < self.lanes.end)?;
+        for reading in self.writes.iter_mut().filter(|reading| reading.place.has_lanes()) {
+            reading.lanes.retain(|(lane, _)| *lane == own);
+            reading.place = reading.place.in_lane(own);
+        }
+        self.writes.retain(|reading| !reading.lanes.is_empty());
+        Some(self)
+    }
 }
 
 impl fmt::Display for Step {
@@ -50,6 +65,11 @@ impl<'p> Session<'p> {
         Reading::new(place, place.lanes(lanes), |lane| {
             Value::exact(binding.read(group, group.wave().first_workitem + lane), binding.bits)
         })
+    }
+
+    /// How many lanes its waves have in all.
+    pub fn lanes(&self) -> usize {
+        self.running.group.waves.len() * self.program.target().lanes()
     }
 
     /// The present value of a place. Unset bits show as the junk that fills them.
@@ -97,7 +117,8 @@ impl<'p> Session<'p> {
         }
         let writes = places.into_iter().map(|(place, lanes)| self.reading(place, lanes)).collect();
         self.running.group.current = if self.running.has_stopped() { current } else { number };
-        Some(Step { site: self.program.image.assembly.site(index), writes })
+        let size = self.program.target().lanes();
+        Some(Step { site: self.program.image.assembly.site(index), writes, lanes: number * size..(number + 1) * size })
     }
 
     /// Runs to the end and judges the result.
@@ -140,7 +161,7 @@ impl<'p> Session<'p> {
             trouble if trouble.intersects(Trouble::RACE | Trouble::LIMIT) => {
                 vec![Finding::new(
                     FindingKind::Unsupported,
-                    format!("the IR gives no answer, for {}", cause_of(trouble)),
+                    format!("{} gives no answer, for {}", program.reference_name(), cause_of(trouble)),
                 )]
             }
             _ => {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use ruint::aliases::U256;
 
 use super::binding::Binding;
+use super::old_code::{OldCode, OldRun};
 use crate::buffer::Buffer;
 use crate::interpreter::Stop;
 use crate::ir::{self, Facts, Needs, Reference};
@@ -24,12 +25,14 @@ pub(crate) type BatchFn = dyn Fn(&[&[u32]], usize, &mut Prediction) + Send + Syn
 pub(crate) enum Oracle {
     Reference(Arc<Reference>),
     Closure(Box<BatchFn>),
+    Code(Arc<OldCode>),
 }
 
 /// One thread's use of an [`Oracle`].
 pub(super) enum Consultation<'a> {
     Reference(Box<Evaluator<'a>>),
     Closure(&'a BatchFn, Box<Prediction>),
+    Code(Box<OldRun<'a>>),
 }
 
 impl Oracle {
@@ -45,10 +48,11 @@ impl Oracle {
         }))
     }
 
-    pub(super) fn consult(&self, simd: SimdLevel) -> Consultation<'_> {
+    pub(super) fn consult(&self, target: Target, simd: SimdLevel) -> Consultation<'_> {
         match self {
             Self::Reference(reference) => Consultation::Reference(Box::new(Evaluator::new(&reference.program, simd))),
             Self::Closure(closure) => Consultation::Closure(closure, Box::default()),
+            Self::Code(old) => Consultation::Code(Box::new(OldRun::new(old, target))),
         }
     }
 
@@ -62,6 +66,7 @@ impl Consultation<'_> {
         match self {
             Self::Reference(evaluator) => _ = evaluator.run(batch, memory),
             Self::Closure(closure, prediction) => closure(batch.args, batch.waves * batch.lanes, prediction),
+            Self::Code(run) => run.predict(batch, memory),
         }
     }
 
@@ -69,6 +74,7 @@ impl Consultation<'_> {
         match self {
             Self::Reference(evaluator) => &evaluator.prediction,
             Self::Closure(_, prediction) => prediction,
+            Self::Code(run) => &run.prediction,
         }
     }
 }
@@ -79,6 +85,8 @@ pub(crate) enum Role {
     Kernel,
     Shader,
     Callee,
+    /// Nobody is known to, so it has no convention to keep.
+    Fragment,
 }
 
 /// A pointer argument of a function that uses memory.
@@ -189,7 +197,11 @@ impl Spec {
     }
 
     pub fn facts(&self) -> Option<&Facts> {
-        self.oracle.reference().map(|reference| &reference.facts)
+        match &self.oracle {
+            Oracle::Reference(reference) => Some(&reference.facts),
+            Oracle::Code(old) => Some(&old.facts),
+            Oracle::Closure(_) => None,
+        }
     }
 
     /// The format of an argument or a result that is a float. That of memory is known if all that the function loads,
@@ -223,13 +235,19 @@ impl Spec {
         set.into_iter().filter(|(needs, _)| self.needs(*needs)).map(|(_, slot)| Cell::Scalar(slot))
     }
 
-    /// Memory at a shared address, under the name of the nearest of `pointers`, which each have a name and an address.
-    pub fn memory(shared: u64, bits: u32, pointers: &[(String, u64)], target: Target) -> Binding {
+    /// The one of `pointers` that a shared address is most likely reached from.
+    pub fn nearest(shared: u64, pointers: &[(String, u64)]) -> Option<&(String, u64)> {
         let offset = |base: u64| shared.wrapping_sub(base) as i64;
         let near = pointers.iter().filter(|(_, base)| {
             offset(*base).unsigned_abs() < 1 << 35 && (shared < address::END) == (*base < address::END)
         });
-        let nearest = near.min_by_key(|(_, base)| (offset(*base) < 0, offset(*base).unsigned_abs()));
+        near.min_by_key(|(_, base)| (offset(*base) < 0, offset(*base).unsigned_abs()))
+    }
+
+    /// Memory at a shared address, under the name of the nearest of `pointers`, which each have a name and an address.
+    pub fn memory(shared: u64, bits: u32, pointers: &[(String, u64)], target: Target) -> Binding {
+        let offset = |base: u64| shared.wrapping_sub(base) as i64;
+        let nearest = Self::nearest(shared, pointers);
         let (cell, workitem) = Regions::cell(shared);
         let place = match cell {
             Cell::Private(address) => {
@@ -237,7 +255,11 @@ impl Spec {
             }
             _ => crate::micro::Storage::Memory { address: shared, bits }.into(),
         };
-        let name = nearest.filter(|_| !cell.has_lanes()).map(|(name, base)| format!("*({name}{:+})", offset(*base)));
+        let name =
+            nearest.filter(|_| !cell.has_lanes()).map(|(name, base)| match (offset(*base), i64::from(bits / 8)) {
+                (offset, size) if offset % size == 0 => format!("{name}[{}]", offset / size),
+                (offset, _) => format!("*({name}{offset:+})"),
+            });
         Binding { name: log::name(shared).or(name), ..Binding::whole(place, target) }
     }
 

@@ -44,13 +44,24 @@ impl Program {
     }
 
     pub(crate) fn starting_workgroup(&self, junk: Junk) -> Workgroup {
-        let waves = self.possible_launch().waves(self.target().lanes());
-        let mut group = Workgroup::new(&self.image.code, self.entry, waves, junk);
-        self.all_settings().iter().for_each(|setting| setting.apply(&mut group));
+        self.filled_workgroup([junk; 2])
+    }
+
+    /// Gives the SGPRs that start with a kernel's arguments what those are now.
+    pub(crate) fn preload(&self, group: &mut Workgroup) {
         for &(slot, address) in &self.wiring.preloads {
             let word = group.cell(Cell::Global(address), 0);
-            Setting::new(Cell::Scalar(slot), self.target(), word.into()).apply(&mut group);
+            Setting::new(Cell::Scalar(slot), self.target(), word.into()).apply(group);
         }
+    }
+
+    /// With one fill for the memory that any code for the function would see, and one for the rest.
+    pub(super) fn filled_workgroup(&self, [shared, own]: [Junk; 2]) -> Workgroup {
+        let waves = self.possible_launch().waves(self.target().lanes());
+        let mut group = Workgroup::new(&self.image.code, self.entry, waves, own);
+        group.memory.junk = shared;
+        self.all_settings().iter().for_each(|setting| setting.apply(&mut group));
+        self.preload(&mut group);
         group.memory.regions = self.regions(group.cell(Cell::Scalar(STACK_POINTER), 0));
         group.memory.device = self.device.as_ref().map(Device::for_run);
         group.memory.launch = *self.possible_launch();
@@ -77,7 +88,11 @@ impl Program {
             (pointer.binding.label(), if pointer.space == 3 { address::local(value as u32) } else { value })
         });
         let variables = self.spec.iter().flat_map(|spec| spec.facts()).flat_map(|facts| &facts.imports.variables);
-        named.chain(variables.map(|variable| (format!("@{}", variable.name), variable.address))).collect()
+        let buffers = self.duties().into_iter().flat_map(|duties| &duties.buffers).map(|it| it.named_base(start, lane));
+        named
+            .chain(buffers)
+            .chain(variables.map(|variable| (format!("@{}", variable.name), variable.address)))
+            .collect()
     }
 
     /// Whether other workitems may use an address while the function runs. `pointers` is what [`Self::pointers`] gives.

@@ -73,6 +73,21 @@ impl Value {
         Self { format: format.filter(|format| format.bits() == self.bits), ..self }
     }
 
+    /// The bits that it has defined, and in which `actual` is not the same.
+    pub(crate) fn differences(self, actual: Self) -> Self {
+        Self::exact((self.number ^ actual.number | !actual.defined) & self.defined, self.bits)
+    }
+
+    /// Its bits that are set, in words: `bit 3`, `bits 8 to 15` or `bits 0x00f00f00`.
+    pub(crate) fn as_bits(self) -> String {
+        let (first, last) = (self.number.trailing_zeros(), self.number.bit_len().saturating_sub(1));
+        match self.number.count_ones() {
+            1 => format!("bit {first}"),
+            count if count + first == last + 1 => format!("bits {first} to {last}"),
+            _ => format!("bits {self:#}"),
+        }
+    }
+
     /// The width in bits.
     pub fn bits(self) -> u32 {
         self.bits

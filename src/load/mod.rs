@@ -6,6 +6,7 @@
 mod assembly;
 pub(crate) mod descriptor;
 pub(crate) mod elf;
+mod excerpt;
 mod image;
 mod link;
 pub(crate) mod listing;

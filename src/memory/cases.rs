@@ -113,6 +113,10 @@ impl CaseMemory {
         self.len() == 0
     }
 
+    pub fn fills(&self) -> Fills {
+        self.fills
+    }
+
     pub fn groups(&self) -> usize {
         self.troubles.len()
     }

@@ -55,6 +55,9 @@ impl Accesses<'_> {
 
 /// Global memory, LDS and callers' frames. Each method gives nothing if only the interpreter can go on.
 pub(crate) trait Shared {
+    /// Says which step the next load is for.
+    fn comes_to(&mut self, _step: &crate::micro::address::Access) {}
+
     /// Loads up to four bytes, zero-extended. Elements that take no part get zero.
     fn load(&mut self, access: Accesses, out: &mut [u32]) -> Option<()>;
 
@@ -68,7 +71,7 @@ pub(crate) trait Shared {
 impl CaseMemory {
     /// Calls `step` with each element's dword, the bits of it that are accessed, how far up they lie, and its value.
     #[inline(always)]
-    fn transfer(
+    pub(super) fn transfer(
         &mut self,
         access: Accesses,
         values: &[u32],
@@ -108,6 +111,23 @@ impl CaseMemory {
             move |dword, shift, [on, value]| step(dword, if on != 0 { ones << shift } else { 0 }, shift, value),
         );
         self.locations = locations;
+    }
+
+    /// As [`Shared::modify`], for the side that `get` and `put` take of a dword.
+    pub(super) fn modify_each(
+        &mut self,
+        access: Accesses,
+        change: &mut dyn FnMut(usize, u64) -> u64,
+        get: impl Fn(&Dword) -> u32,
+        put: impl Fn(&mut Dword, u32),
+    ) {
+        for element in access.elements() {
+            let (address, group) = (access.address(element), element >> access.group_shift);
+            let dwords = (0..u64::from(access.bytes / 4)).map(|index| (address + 4 * index, 32 * index));
+            let old = dwords.clone().map(|(at, shift)| u64::from(self.change(at, group, |dword| get(dword))) << shift);
+            let new = change(element, old.sum());
+            dwords.for_each(|(at, shift)| self.change(at, group, |dword| put(dword, (new >> shift) as u32)));
+        }
     }
 
     /// Gives some bytes their first content, from outside the program.
@@ -153,20 +173,16 @@ impl Shared for CaseMemory {
     }
 
     fn modify(&mut self, access: Accesses, change: &mut dyn FnMut(usize, u64) -> u64) -> Option<()> {
-        for element in access.elements() {
-            let (address, group) = (access.address(element), element >> access.group_shift);
-            let dwords = (0..u64::from(access.bytes / 4)).map(|index| (address + 4 * index, 32 * index));
-            let old =
-                dwords.clone().map(|(at, shift)| u64::from(self.change(at, group, |dword| dword.actual)) << shift);
-            let new = change(element, old.sum());
-            for (at, shift) in dwords {
-                self.change(at, group, |dword| {
-                    dword.mark(Mark::Loaded, u32::MAX);
-                    dword.mark(Mark::Stored, super::changed_bytes(dword.actual, (new >> shift) as u32));
-                    dword.actual = (new >> shift) as u32;
-                });
-            }
-        }
+        self.modify_each(
+            access,
+            change,
+            |dword| dword.actual,
+            |dword, new| {
+                dword.mark(Mark::Loaded, u32::MAX);
+                dword.mark(Mark::Stored, super::changed_bytes(dword.actual, new));
+                dword.actual = new;
+            },
+        );
         Some(())
     }
 }

@@ -26,6 +26,8 @@ pub(crate) struct Entry {
     pub plain: (u32, usize),
     /// The bits that a scalar load has read since a vector store wrote them, and the last such load.
     pub stale: (u32, usize),
+    /// The bits that atomics have updated, whether or not that changed them.
+    pub updated: u32,
     by_vector: u32,
 }
 
@@ -44,7 +46,9 @@ impl Journal {
     pub fn note(&mut self, mut transfer: Transfer, is_scalar: bool, is_followed: bool) {
         let (entry, side) = (self.dwords.entry(transfer.address).or_default(), usize::from(transfer.store));
         match (transfer.store, self.changing) {
-            (true, Some(changed)) => transfer.bits &= changed,
+            (true, Some(changed)) => {
+                (entry.updated, transfer.bits) = (entry.updated | transfer.bits, transfer.bits & changed)
+            }
             (true, None) => entry.plain = (entry.plain.0 | transfer.bits, transfer.origin),
             (false, _) if is_scalar && transfer.bits & entry.by_vector != 0 => {
                 entry.stale = (entry.stale.0 | transfer.bits & entry.by_vector, transfer.origin)

@@ -47,6 +47,8 @@ pub(crate) struct Pages {
     lanes: usize,
     pub constants: Arc<Constants>,
     pub junk: Junk,
+    /// The fill of what no other code for the same function shares: its own stack and its own LDS.
+    pub own_junk: Junk,
     pub regions: Regions,
     /// Kept only if there is a reference to account for each access.
     pub journal: Option<Journal>,
@@ -77,6 +79,7 @@ impl Pages {
             lanes,
             constants,
             junk,
+            own_junk: junk,
             regions: Regions::default(),
             journal: None,
             device: None,
@@ -87,7 +90,15 @@ impl Pages {
     fn untouched(&self, (cell, workitem): (Cell, usize)) -> Dword {
         match if let Cell::Global(address) = cell { self.constants.dword(address) } else { None } {
             Some(value) => Dword { value, known: 0xf, stored: 0 },
-            None => Dword { value: self.junk.word(cell, workitem % self.lanes), known: 0, stored: 0 },
+            None => {
+                let is_shared = |address| !self.regions.is_one_sided(address);
+                let junk = if self.regions.shared_address(cell, workitem).is_some_and(is_shared) {
+                    self.junk
+                } else {
+                    self.own_junk
+                };
+                Dword { value: junk.word(cell, workitem % self.lanes), known: 0, stored: 0 }
+            }
         }
     }
 

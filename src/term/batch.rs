@@ -91,6 +91,10 @@ pub(crate) struct Prediction {
     pub updated: rustc_hash::FxHashMap<u64, bool>,
     /// Whether some load did not get its value from the arguments.
     pub wasted_inputs: bool,
+    /// The first wave of each workgroup that only the interpreter has an answer for.
+    pub unanswered: Vec<usize>,
+    /// Each value that was named: its number, its element and its word.
+    pub values: Vec<[u32; 3]>,
     /// How many steps ran.
     pub steps: u64,
     /// What it took, in about nanoseconds. It counts the same on any machine.

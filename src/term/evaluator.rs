@@ -14,6 +14,9 @@ use crate::buffer::Buffer;
 use crate::memory::{CaseMemory, Trouble};
 use crate::simd::SimdLevel;
 
+/// Past this many, values are not listed.
+const MAX_NAMED: usize = 1 << 22;
+
 /// One thread's means of running a program, batch after batch.
 pub(crate) struct Evaluator<'p> {
     program: &'p Program,
@@ -107,6 +110,7 @@ impl<'p> Evaluator<'p> {
         prediction.skipped.resized(count).fill(0);
         prediction.volatile.clear();
         prediction.events.clear();
+        prediction.values.clear();
         prediction.plain.clear();
         prediction.updated.clear();
         self.definedness.iter_mut().for_each(|words| words.resized(count).fill(0));
@@ -234,6 +238,11 @@ impl<'p> Evaluator<'p> {
                 vectorized!(simd, u32 => for ((word, some), not_all) in rows {
                     *word |= (some | not_all << 1) << (2 * (output % 16));
                 });
+            }
+            Op::Name(number) if prediction.values.len() < MAX_NAMED => {
+                let rows = (0..).zip(storage.get::<u32>(a).iter().zip(active)).zip(storage.get::<u32>(b));
+                let named = rows.filter(|((_, (on, active)), _)| **on & **active != 0);
+                prediction.values.extend(named.map(|((element, _), &word)| [number as u32, element, word]));
             }
             Op::Output(sink) => {
                 fn nth(words: &mut Vec<Word>, index: usize) -> &mut Word {

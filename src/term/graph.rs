@@ -131,6 +131,8 @@ pub(crate) enum Op {
     Forget,
     /// (some bits are defined, some are not): notes that of an output.
     Defined(usize),
+    /// (mask, word): lists a named value.
+    Name(usize),
     /// (variable, mask, value)
     Assign,
     /// (condition)

@@ -79,7 +79,7 @@ fn needed(nodes: &[Node], aims: bool) -> Vec<bool> {
         match node.op {
             Op::Assign => assignments[node.inputs[0]].push(number),
             Op::Output(sink) if matches!(sink, Sink::Aim(_)) != aims => {}
-            Op::Defined(_) | Op::Memory(MemoryOp::Note { .. }) if aims => {}
+            Op::Defined(_) | Op::Name(_) | Op::Memory(MemoryOp::Note { .. }) if aims => {}
             Op::Memory(MemoryOp::Note { .. }) if !keeps_notes => {}
             Op::Memory(MemoryOp::Load { .. }) => pending.push(number),
             _ if node.bits == 0 => pending.push(number),

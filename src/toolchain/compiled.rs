@@ -177,6 +177,11 @@ impl<'a> Compiled<'a> {
         self.code.as_ref().map_or(self.target, Program::target)
     }
 
+    /// All the code that there is, bound to no function.
+    pub fn code(&self) -> Option<&Program> {
+        self.code.as_ref()
+    }
+
     /// Why `function` has no code.
     fn loss(&self, function: &str) -> Option<&Loss> {
         self.lost.get(self.ir.by_name.get(function)?)

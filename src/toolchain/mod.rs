@@ -1,5 +1,6 @@
 //! LLVM's tools and tests: calling llc, and reading RUN and CHECK lines.
 
+mod alternatives;
 mod compiled;
 mod llc;
 mod run_line;

@@ -277,6 +277,7 @@ impl State<'_> {
             _ => {}
         }
         let located = self.locate(access, &on, same, data.has_lanes())?;
+        self.memory.borrow_mut().comes_to(access);
         let values = if access.store { size.whole(&data, located.by_lane) } else { Column::default() };
         for part in located.parts(regions) {
             let mut out = if access.store { Column::default() } else { Column::new(located.on.chunks().len()) };

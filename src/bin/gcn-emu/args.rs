@@ -7,12 +7,15 @@ use std::time::Duration;
 use clap::{Args, Parser, Subcommand};
 use gcn_emu::SimdLevel;
 
+use crate::values::{Lanes, assignment, axes, count, dump, duration, lanes, shard, simd, typed};
+
 const EXAMPLES: &str = "\
 Examples:
   gcn-emu run prog.ron --mcpu=gfx1010
   llc -mtriple=amdgcn -mcpu=gfx900 < div.ll | gcn-emu run - --set v0=-7 --set v1=2 --expect v0=-3
   gcn-emu fuzz div.s --mcpu=gfx1010 --expect 's0=sdiv(s0,s1)'
   gcn-emu fuzz div.ll --mcpu=gfx1100 -- -global-isel
+  gcn-emu fuzz new.s --against old.s --result v0 --explain
   gcn-emu check llvm/test/CodeGen/AMDGPU/sdiv64.ll
   gcn-emu hunt --time 10m --save found
 
@@ -41,7 +44,7 @@ pub enum Command {
     #[command(after_help = format!("{PLACES}\n\nExamples:\n  gcn-emu run div.s --set s0=-7 --set s1=2 --expect s0=-3 --timeline\n  gcn-emu run div.ll --mcpu=gfx900,gfx1200 --set a=-7 --set b=2\n  gcn-emu run k.o --grid 256 --block 64 --arg @in.npy --arg zeros:4096 --arg 1024 --dump 1=out.bin"))]
     Run(Run),
     /// Search for an input on which the code is wrong
-    #[command(after_help = format!("{PLACES}\n\nExamples:\n  gcn-emu fuzz div.s --expect 's0=udiv(s0,s1)' --sweep s1\n  gcn-emu fuzz div.ll --code div.s --save found"))]
+    #[command(after_help = format!("{PLACES}\n\nExamples:\n  gcn-emu fuzz div.s --expect 's0=udiv(s0,s1)' --sweep s1\n  gcn-emu fuzz div.ll --code div.s --explain --save found\n  gcn-emu fuzz new.s --against old.s --result s2"))]
     Fuzz(Fuzz),
     /// Fuzz the CHECK lines of LLVM tests against the IR in the same files
     #[command(after_help = "Example:\n  gcn-emu check llvm/test/CodeGen/AMDGPU/GlobalISel")]
@@ -101,7 +104,26 @@ pub struct Subject {
     #[arg(long, value_name = "LINE", conflicts_with = "passes")]
     pub run_line: Option<usize>,
     #[command(flatten)]
+    pub old: OldCode,
+    #[command(flatten)]
     pub compiler: Compiler,
+}
+
+/// Other code for the same functions.
+#[derive(Args)]
+pub struct OldCode {
+    /// Compare with this listing or ELF file, and set its cycles beside these; with no IR it is the reference
+    #[arg(long, value_name = "OLD")]
+    pub against: Option<PathBuf>,
+    /// A place to compare besides what the old code stores, such as s2, v[0:1] or v0:i8
+    #[arg(long = "result", value_name = "PLACE", requires = "against")]
+    pub results: Vec<String>,
+    /// The old code's processor [default: the one that it names, else the new code's]
+    #[arg(long, value_name = "NAME", requires = "against")]
+    pub against_mcpu: Option<String>,
+    /// The old code's LLVM features [default: those of --mattr]
+    #[arg(long, value_name = "LIST", allow_hyphen_values = true, requires = "against")]
+    pub against_mattr: Option<String>,
 }
 
 /// How IR is compiled.
@@ -136,6 +158,9 @@ pub struct Common {
     /// Count no cycles and check no hazards
     #[arg(long)]
     pub no_timing: bool,
+    /// Trace a wrong result back through the instructions, and mark the one that is likely to blame
+    #[arg(long)]
+    pub explain: bool,
     /// Print one JSON object a line
     #[arg(long)]
     pub json: bool,
@@ -147,9 +172,9 @@ pub struct Run {
     pub subject: Subject,
     #[command(flatten)]
     pub common: Common,
-    /// Show each instruction with what it wrote
-    #[arg(long)]
-    pub trace: bool,
+    /// Show each instruction with what it wrote, in one lane or in `all` [default: the failing lane, else all]
+    #[arg(long, value_name = "LANE", num_args = 0..=1, require_equals = true, default_missing_value = "failing", value_parser = lanes)]
+    pub trace: Option<Lanes>,
     /// Draw the issue and stall of each of the first N instructions
     #[arg(long, value_name = "N", num_args = 0..=1, require_equals = true, default_missing_value = "1000", value_parser = clap::value_parser!(u32).range(1..=10_000_000), conflicts_with = "no_timing")]
     pub timeline: Option<u32>,
@@ -331,71 +356,22 @@ pub struct Disasm {
     pub show_encoding: bool,
 }
 
-fn assignment(text: &str) -> Result<(String, String), &'static str> {
-    // An argument's name may hold `=`, and no value does.
-    text.rsplit_once('=')
-        .map(|(place, value)| (place.to_owned(), value.to_owned()))
-        .ok_or("expected a place, `=` and a value, as in s0=5")
-}
-
-fn typed(text: &str) -> Result<(String, String), &'static str> {
-    let parts = text.rsplit_once(':').filter(|(_, ty)| !ty.ends_with(']'));
-    parts.map(|(place, ty)| (place.to_owned(), ty.to_owned())).ok_or("expected a place, `:` and a type, as in s0:i24")
-}
-
-fn count(text: &str) -> Result<u64, &'static str> {
-    let text = text.replace('_', "");
-    let scientific = || {
-        text.parse::<f64>()
-            .ok()
-            .filter(|number| number.fract() == 0.0 && (0.0..1e19).contains(number))
-            .map(|number| number as u64)
-    };
-    let whole = text.strip_prefix("0x").map_or(text.parse(), |hex| u64::from_str_radix(hex, 16));
-    whole.ok().or_else(scientific).ok_or("expected a whole number, such as 5000 or 1e9")
-}
-
-fn axes(text: &str) -> Result<[u32; 3], &'static str> {
-    let sizes: Option<Vec<u32>> = text.split(',').map(|size| count(size.trim()).ok()?.try_into().ok()).collect();
-    sizes.and_then(|sizes| gcn_emu::Grid::axes(&sizes).ok()).ok_or("expected one to three sizes, such as 256 or 16,16")
-}
-
-fn dump(text: &str) -> Result<(usize, PathBuf), &'static str> {
-    let parts = text.split_once('=').filter(|(_, file)| !file.is_empty());
-    let dump = parts.and_then(|(number, file)| Some((number.parse().ok()?, file.into())));
-    dump.ok_or("expected an argument's number, `=` and a file, as in 1=out.bin")
-}
-
-fn duration(text: &str) -> Result<Duration, &'static str> {
-    let units = [("ms", 0.001), ("s", 1.0), ("m", 60.0), ("h", 3600.0), ("", 1.0)];
-    let seconds =
-        units.into_iter().find_map(|(unit, scale)| Some(text.strip_suffix(unit)?.parse::<f64>().ok()? * scale));
-    seconds
-        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
-        .ok_or("expected a time, such as 30, 500ms, 5m or 1h")
-}
-
-fn shard(text: &str) -> Result<(u64, u64), &'static str> {
-    let parts = text.split_once('/').and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)));
-    parts
-        .filter(|&(index, count)| count > 0 && index <= count)
-        .ok_or("expected a part and the number of parts, as in 2/8")
-}
-
-fn simd(text: &str) -> Result<SimdLevel, String> {
-    let levels = SimdLevel::available();
-    let names = || levels.iter().map(|level| level.name()).collect::<Vec<_>>().join(", ");
-    levels.iter().copied().find(|level| level.name() == text).ok_or_else(|| format!("this machine has {}", names()))
-}
-
 /// Reads the arguments. LLVM's own options may have one dash, as LLVM's tools allow.
 pub fn parse(arguments: impl IntoIterator<Item = OsString>) -> Cli {
-    let mut past_dashes = false;
-    Cli::parse_from(arguments.into_iter().map(|arg| {
-        past_dashes |= arg == "--";
-        let name = arg.to_str().and_then(|text| text.split('=').next()).unwrap_or("");
-        let is_llvm =
-            ["-mcpu", "-mattr", "-mtriple", "-check-prefix", "-check-prefixes", "-show-encoding"].contains(&name);
-        if is_llvm && !past_dashes { [OsString::from("-"), arg].into_iter().collect() } else { arg }
-    }))
+    const LLVM_OPTIONS: [&str; 6] =
+        ["-mcpu", "-mattr", "-mtriple", "-check-prefix", "-check-prefixes", "-show-encoding"];
+    let (mut arguments, mut words) = (arguments.into_iter().peekable(), Vec::new());
+    while let Some(mut word) = arguments.next_if(|word| word != "--") {
+        if word.to_str().and_then(|text| text.split('=').next()).is_some_and(|name| LLVM_OPTIONS.contains(&name)) {
+            word = [OsString::from("-"), word].into_iter().collect();
+        }
+        // What follows `--trace` may be the file, so only a number is taken for its lane.
+        let is_lane =
+            |next: &OsString| word == "--trace" && next.to_str().is_some_and(|text| text.parse::<usize>().is_ok());
+        if let Some(lane) = arguments.next_if(is_lane) {
+            word.extend([OsString::from("="), lane]);
+        }
+        words.push(word);
+    }
+    Cli::parse_from(words.into_iter().chain(arguments))
 }

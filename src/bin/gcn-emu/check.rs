@@ -7,7 +7,8 @@ use gcn_emu::{Error, FindingKind, Ir, Result, Target, TestListing, Verdict, ir_f
 use rayon::prelude::*;
 
 use crate::args::Check;
-use crate::fuzz::{Entry, progress_bar};
+use crate::entry::Entry;
+use crate::fuzz::progress_bar;
 use crate::input;
 use crate::interrupt::{catch_interrupts, is_interrupted};
 use crate::output::Output;
@@ -20,14 +21,17 @@ fn check_listing(args: &Check, path: &Path, listing: &TestListing, jobs: usize) 
         .program()
         .and_then(|program| args.search.fuzz(args.common.apply(program)).effort(EFFORT).jobs(jobs).run());
     let entry = Entry::new(&path.display(), Some(listing.function()), Some(listing.mcpu()), report);
-    Entry { run_line: Some(listing.run_line()), ..entry }.with_replay(&args.common, |more| {
-        let which = [
-            input::as_argument(path),
-            format!("--run-line={}", listing.run_line()),
-            format!("--function={}", listing.function()),
-        ];
-        [&which, more].concat()
-    })
+    Entry { run_line: Some(listing.run_line()), ..entry }.explained(&args.common, None, None).with_replay(
+        &args.common,
+        |more| {
+            let which = [
+                input::as_argument(path),
+                format!("--run-line={}", listing.run_line()),
+                format!("--function={}", listing.function()),
+            ];
+            [&which, more].concat()
+        },
+    )
 }
 
 fn check_file(args: &Check, targets: &[Target], path: &Path) -> Vec<Entry> {
@@ -76,7 +80,7 @@ struct Summary {
 
 impl Summary {
     fn add(&mut self, entry: &Entry) {
-        let example = entry.report.as_ref().ok().and_then(|report| report.counterexample.as_ref());
+        let example = entry.example();
         match entry.verdict() {
             Verdict::Pass => self.passed += 1,
             Verdict::Unsupported => {

@@ -1,13 +1,13 @@
 //! `gcn-emu fuzz`, and what `check` shares with it.
 
 use std::io::IsTerminal;
-use std::path::PathBuf;
 
-use gcn_emu::{Error, ErrorKind, Fuzz, Program, Report, Result, Verdict};
+use gcn_emu::{Fuzz, Program, Progress, Report, Result, Totals};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::args::{self, Common, Search};
-use crate::input::Inputs;
+use crate::args::{self, Search};
+use crate::entry::Entry;
+use crate::input::{Inputs, Loaded};
 use crate::interrupt::{INTERRUPTED, catch_interrupts, is_interrupted};
 use crate::output::Output;
 
@@ -15,18 +15,6 @@ pub fn progress_bar(length: u64) -> ProgressBar {
     let style = ProgressStyle::with_template("{bar:40} {percent:>3}% {elapsed} {msg}")
         .unwrap_or_else(|_| ProgressStyle::default_bar());
     if std::io::stderr().is_terminal() { ProgressBar::new(length).with_style(style) } else { ProgressBar::hidden() }
-}
-
-/// The result for one function on one processor.
-pub struct Entry {
-    pub file: String,
-    pub function: Option<String>,
-    pub mcpu: Option<String>,
-    pub run_line: Option<usize>,
-    pub report: Result<Report>,
-    /// The command that replays the counterexample.
-    pub replay: Option<String>,
-    pub saved: Option<PathBuf>,
 }
 
 impl Search {
@@ -45,150 +33,69 @@ impl Search {
     }
 }
 
-impl Entry {
-    pub fn new(file: &impl ToString, function: Option<&str>, mcpu: Option<&str>, report: Result<Report>) -> Self {
-        let function = function.map(str::to_owned).or_else(|| report.as_ref().ok()?.function.clone());
-        Self {
-            file: file.to_string(),
-            function,
-            mcpu: mcpu.map(str::to_owned),
-            run_line: None,
-            report,
-            replay: None,
-            saved: None,
+/// Runs a search under a progress bar.
+fn search(fuzz: Fuzz) -> Result<Report> {
+    const STEPS: u64 = 1000;
+    let bar = progress_bar(STEPS);
+    let shown = bar.clone();
+    let show = move |progress: Progress| {
+        let position = (progress.fraction * STEPS as f64) as u64;
+        if position > shown.position() {
+            shown.set_position(position);
+            shown.set_message(format!("{} cases", indicatif::HumanCount(progress.cases)));
         }
-    }
+    };
+    let report = if bar.is_hidden() { fuzz.run() } else { fuzz.on_progress(show).run() };
+    bar.finish_and_clear();
+    report
+}
 
-    /// Notes the replay command. `command` completes the arguments that set the counterexample's inputs.
-    pub fn with_replay(self, common: &Common, command: impl FnOnce(&[String]) -> Vec<String>) -> Self {
-        let Some(example) = self.report.as_ref().ok().and_then(|report| report.counterexample.as_ref()) else {
-            return self;
-        };
-        let mut more = example.replay.clone();
-        more.extend(common.max_steps.map(|steps| format!("--max-steps={steps}")));
-        more.extend(common.no_timing.then(|| "--no-timing".to_owned()));
-        Self { replay: Some(format!("gcn-emu run {}", gcn_emu::command_line(&command(&more)))), ..self }
-    }
-
-    pub fn verdict(&self) -> Verdict {
-        self.report.as_ref().map_or(Verdict::Unsupported, |report| report.verdict)
-    }
-
-    pub fn reason(&self) -> Option<String> {
-        match &self.report {
-            Ok(report) => report.reason.clone(),
-            Err(error) => {
-                Some(error.location().map_or_else(
-                    || error.message().to_owned(),
-                    |at| format!("{} at line {}", error.message(), at.line),
-                ))
-            }
-        }
-    }
-
-    /// The report's JSON, with what only the command knows.
-    fn to_json(&self) -> serde_json::Value {
-        let mut object = match &self.report {
-            Ok(report) => report.to_json(),
-            Err(_) => Report::unsupported_json(&self.reason().unwrap_or_default()),
-        };
-        object["file"] = self.file.as_str().into();
-        object["function"] = self.function.as_deref().into();
-        object["mcpu"] = self.mcpu.as_deref().into();
-        if let Some(example) = object["counterexample"].as_object_mut() {
-            example.insert("replay".into(), self.replay.as_deref().into());
-            example.insert("saved".into(), self.saved.as_ref().map(|path| path.display().to_string()).into());
-        }
-        if let Some(line) = self.run_line {
-            object["run_line"] = line.into();
-        }
-        object
-    }
-
-    /// Saves the counterexample if that was asked for, and prints the entry unless it is `quiet`.
-    pub fn deliver(&mut self, common: &Common, search: &Search, quiet: bool, out: &mut Output) {
-        match &self.report {
-            Err(error) if error.kind() == ErrorKind::Input => return out.error(error),
-            Ok(report) if report.interrupted => out.record_interrupt(),
-            _ => {}
-        }
-        out.record(self.verdict());
-        let example = self.report.as_ref().ok().and_then(|report| report.counterexample.as_ref());
-        match example.zip(search.save.as_ref()).map(|(example, folder)| example.save(folder)).transpose() {
-            Ok(saved) => self.saved = saved,
-            Err(error) => out.error(&error),
-        }
-        if common.json {
-            out.line(self.to_json());
-        } else if !quiet {
-            let (name, mcpu) =
-                (self.function.as_deref().unwrap_or(&self.file), self.mcpu.as_ref().map(|mcpu| format!(" on {mcpu}")));
-            match &self.report {
-                Ok(report) => out.report(report, report.verdict),
-                Err(_) => out.report(
-                    format_args!(
-                        "unsupported: {name}{}\n  {}",
-                        mcpu.unwrap_or_default(),
-                        self.reason().unwrap_or_default()
-                    ),
-                    Verdict::Unsupported,
-                ),
-            }
-            self.replay.iter().for_each(|command| out.line(format_args!("  replay: {command}")));
-            self.saved.iter().for_each(|path| out.line(format_args!("  saved: {}", path.display())));
-        }
-    }
+fn fuzz_function(args: &args::Fuzz, inputs: &Inputs, loaded: &Loaded) -> Entry {
+    let (file, function) = (inputs.source.path().display(), loaded.function.as_deref());
+    let old = loaded.old.as_ref().and_then(|old| old.as_ref().ok());
+    let fuzz = loaded.program.clone().map(|program| args.search.fuzz(program));
+    let report = fuzz.and_then(|fuzz| old.cloned().into_iter().try_fold(fuzz, Fuzz::timed_against)).and_then(search);
+    let judge_old = |old: Result<Program>| {
+        let mcpu = old.as_ref().ok().map(|old| old.target().name());
+        Box::new(Entry::new(&file, function, mcpu, old.and_then(|old| search(args.search.fuzz(old)))))
+    };
+    let entry = Entry {
+        old: loaded.old.clone().filter(|_| report.is_ok()).map(judge_old),
+        ..Entry::new(&file, function, Some(&loaded.mcpu), report)
+    };
+    entry.with_replay(&args.common, |more| inputs.replay(loaded, more)).explained(&args.common, old, inputs.llc())
 }
 
 pub fn fuzz(args: &args::Fuzz, out: &mut Output) -> Result<()> {
     let inputs = Inputs::read(&args.subject, &args.common)?;
-    let file = inputs.source.path().display();
     if let Some(llc) = inputs.llc().filter(|_| !args.common.json && args.subject.compiler.llc.is_none()) {
         out.line(format_args!("compiling with {}", llc.path.display()));
     }
     catch_interrupts();
-    for options in args.subject.reading.options()? {
-        let all = inputs.load(&options, true);
-        if is_interrupted() {
-            out.record_interrupt();
-            return Ok(());
-        }
-        let all = all.unwrap_or_else(|error: Error| {
-            Entry::new(&file, None, options.mcpu.map(|mcpu| mcpu.name()), Err(error)).deliver(
-                &args.common,
-                &args.search,
-                false,
-                out,
-            );
+    for options in args.subject.reading.options()?.iter().take_while(|_| !is_interrupted()) {
+        let all = inputs.load(options, true).unwrap_or_else(|error| {
+            let mcpu = options.mcpu.map(|mcpu| mcpu.name());
+            let mut entry = Entry::new(&inputs.source.path().display(), None, mcpu, Err(error));
+            if !is_interrupted() {
+                entry.deliver(&args.common, &args.search, false, out);
+            }
             Vec::new()
         });
-        for loaded in all {
-            if is_interrupted() {
-                out.record_interrupt();
-                return Ok(());
-            }
+        let mut compared = Vec::new();
+        for loaded in all.iter().take_while(|_| !is_interrupted()) {
             out.flush();
-            const STEPS: u64 = 1000;
-            let bar = progress_bar(STEPS);
-            let report = loaded.program.clone().and_then(|program| {
-                let (fuzz, bar) = (args.search.fuzz(program), bar.clone());
-                let show = |progress: gcn_emu::Progress, bar: &ProgressBar| {
-                    if (progress.fraction * STEPS as f64) as u64 > bar.position() {
-                        bar.set_position((progress.fraction * STEPS as f64) as u64);
-                        bar.set_message(format!("{} cases", indicatif::HumanCount(progress.cases)));
-                    }
-                };
-                if bar.is_hidden() { fuzz.run() } else { fuzz.on_progress(move |progress| show(progress, &bar)).run() }
-            });
-            bar.finish_and_clear();
-            let entry = Entry::new(&file, loaded.function.as_deref(), Some(&loaded.mcpu), report);
-            entry.with_replay(&args.common, |more| inputs.replay(&loaded, more)).deliver(
-                &args.common,
-                &args.search,
-                false,
-                out,
-            );
+            let mut entry = fuzz_function(args, &inputs, loaded);
+            entry.deliver(&args.common, &args.search, false, out);
+            compared.extend(entry.report.ok().filter(|report| report.comparison.is_some()));
         }
+        match Totals::of(&compared) {
+            totals if totals.functions < 2 => {}
+            totals if args.common.json => out.line(totals.to_json()),
+            totals => out.line(format_args!("\n{totals}")),
+        }
+    }
+    if is_interrupted() {
+        out.record_interrupt();
     }
     Ok(())
 }

@@ -56,8 +56,8 @@ fn dumps(args: &Run, grid: &Grid, inputs: &[PathBuf]) -> Result<Vec<(usize, Outp
 pub fn run(args: &Run, grid: Grid, inputs: &[PathBuf], out: &mut Output) -> Result<Outcome> {
     let mut grid = args.launch.apply(grid.with_program(|program| Ok(args.apply(program)))?)?;
     let dumps = dumps(args, &grid, inputs)?;
-    if args.trace {
-        run::trace(args, &mut grid.first_workgroup()?.start(), out);
+    if let Some(lanes) = args.trace {
+        run::trace(args, lanes, &grid.first_workgroup()?, out)?;
     }
     out.flush();
     let bar = progress_bar(1);

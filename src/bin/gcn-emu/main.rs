@@ -2,6 +2,7 @@
 
 mod args;
 mod check;
+mod entry;
 mod fuzz;
 mod grid;
 mod hunt;
@@ -11,6 +12,7 @@ mod listing;
 mod output;
 mod run;
 mod timeline;
+mod values;
 
 use std::ffi::OsString;
 use std::process::ExitCode;

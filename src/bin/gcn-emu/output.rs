@@ -67,6 +67,11 @@ impl Output {
         }
     }
 
+    /// Says how the old code fares against the IR. That is no part of the exit status.
+    pub fn old_code(&mut self, report: impl Display) {
+        self.line(format_args!("  the old code: {}", report.to_string().replace('\n', "\n  ")));
+    }
+
     pub fn flush(&mut self) {
         self.attempt(|stdout| stdout.flush());
     }

@@ -1,11 +1,12 @@
 //! `gcn-emu run`.
 
 use gcn_emu::timing::Latencies;
-use gcn_emu::{Outcome, OutputFile, OutputKind, Program, Result, Session};
+use gcn_emu::{Error, Outcome, OutputFile, OutputKind, Program, Result, Step, Verdict};
 
 use crate::args::Run;
-use crate::input::Inputs;
+use crate::input::{self, Inputs, Loaded};
 use crate::output::Output;
+use crate::values::Lanes;
 use crate::{grid, interrupt, timeline};
 
 const PERFETTO_INSTRUCTIONS: u32 = 100_000;
@@ -14,6 +15,9 @@ pub fn run(args: &Run, out: &mut Output) -> Result<()> {
     let inputs = Inputs::read(&args.subject, &args.common)?;
     let files: Vec<_> = inputs.files().into_iter().chain(args.launch.files()).collect();
     let is_grid = args.launch.is_given() || inputs.source.has_grid();
+    if is_grid && (args.common.explain || args.subject.old.against.is_some()) {
+        return Err(Error::input("a grid compares no results, so --explain and --against do not apply; use `fuzz`"));
+    }
     let trace = args.perfetto.as_ref().map(|path| OutputFile::new(path, OutputKind::Json, &files)).transpose()?;
     let mut outcomes = Vec::new();
     for options in args.subject.reading.options()? {
@@ -21,7 +25,7 @@ pub fn run(args: &Run, out: &mut Output) -> Result<()> {
             compiling(&inputs, || inputs.load_grid(&options)).and_then(|loaded| grid::run(args, loaded, &files, out))
         } else {
             let loaded = compiling(&inputs, || inputs.load(&options, false));
-            loaded.and_then(|mut loaded| run_one(args, args.apply(loaded.remove(0).program?), out))
+            loaded.and_then(|mut loaded| run_one(args, &inputs, loaded.remove(0), out))
         };
         match outcome {
             Ok(outcome) => outcomes.push(outcome),
@@ -54,30 +58,54 @@ impl Run {
     }
 }
 
-/// Prints each step of a run, if that was asked for.
-pub fn trace(args: &Run, session: &mut Session, out: &mut Output) {
-    while args.trace && !out.is_closed() {
-        let Some(step) = session.step() else { break };
-        if args.common.json {
-            out.line(step.to_json());
-        } else {
-            out.line(step);
+/// Prints each step of a run.
+pub fn trace(args: &Run, lanes: Lanes, program: &Program, out: &mut Output) -> Result<()> {
+    let lane = match lanes {
+        Lanes::Failing => program.run().ok().and_then(|outcome| outcome.failing_lane()),
+        Lanes::All => None,
+        Lanes::One(lane) => Some(lane),
+    };
+    let mut session = program.start();
+    match lane {
+        Some(lane) if lane >= session.lanes() => {
+            return Err(Error::input(format!("there is no lane {lane} to trace; the last is {}", session.lanes() - 1)));
+        }
+        Some(lane) if matches!(lanes, Lanes::Failing) && !args.common.json => {
+            out.line(format_args!("lane {lane}, which fails; --trace=all shows all lanes"))
+        }
+        _ => {}
+    }
+    while let Some(step) = session.step().filter(|_| !out.is_closed()) {
+        match lane.into_iter().try_fold(step, Step::in_lane) {
+            Some(step) if args.common.json => out.line(step.to_json()),
+            Some(step) => out.line(step),
+            None => {}
         }
     }
+    Ok(())
 }
 
-fn run_one(args: &Run, program: Program, out: &mut Output) -> Result<Outcome> {
-    let mut session = program.start();
-    trace(args, &mut session, out);
-    let outcome = session.finish()?;
+fn run_one(args: &Run, inputs: &Inputs, loaded: Loaded, out: &mut Output) -> Result<Outcome> {
+    let (program, old) = (args.apply(loaded.program?), loaded.old.transpose()?.map(|old| args.apply(old)));
+    if let Some(lanes) = args.trace {
+        trace(args, lanes, &program, out)?;
+    }
+    let (outcome, old_outcome) = (program.run()?, old.as_ref().map(Program::run).transpose()?);
+    let explain = || interrupt::tidily(|| input::explain(&program, old.as_ref(), inputs.llc()));
+    let explanation = if args.common.explain && outcome.verdict() == Verdict::Fail { explain()? } else { None };
     out.record(outcome.verdict());
     if args.common.json {
-        out.line(outcome.to_json(args.timeline.is_some()));
+        let mut object = outcome.to_json(args.timeline.is_some());
+        explanation.iter().for_each(|explanation| object["explanation"] = explanation.to_json());
+        old_outcome.iter().for_each(|old| object["old"] = old.to_json(false));
+        out.line(object);
     } else {
         if args.timeline.is_some() {
             timeline::draw(&outcome, out);
         }
         out.report(&outcome, outcome.verdict());
+        explanation.iter().for_each(|explanation| out.line(explanation));
+        old_outcome.iter().for_each(|old| out.old_code(old));
     }
     Ok(outcome)
 }

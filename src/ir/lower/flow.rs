@@ -111,6 +111,7 @@ impl<'g> Lowering<'g> {
         };
         for (number, leaves) in args.into_iter().enumerate() {
             let leaves = self.promise(&function.param_promises[number], &signature.params[number].ty, leaves);
+            self.name_value(|| format!("%{}", signature.params[number].name), &leaves);
             self.define(&mut frame, number, leaves);
         }
         let (mask, rules) = (self.mask, self.float_rules);
@@ -171,6 +172,7 @@ impl<'g> Lowering<'g> {
             let Operation { ty, flags, .. } = &phi.operation;
             let leaves = values.by_ref().take(ty.leaf_count() as usize).collect();
             let leaves = self.relax_floats(*flags, ty, leaves);
+            self.name_result(phi, &leaves);
             phi.result.into_iter().for_each(|number| self.define(frame, number, leaves.clone()));
         }
     }
@@ -216,6 +218,7 @@ impl<'g> Lowering<'g> {
                 }
                 self.is_whole_wave = false;
                 if let Some(number) = instruction.result {
+                    self.name_result(instruction, &leaves);
                     self.define(frame, number, leaves);
                 }
             }

@@ -381,6 +381,7 @@ impl<'g> Lowering<'g> {
         for (start, part, scalar) in parts(ty)?.into_iter().filter(|_| !place.in_shared.is_never_set()) {
             let leaf = leaves[index];
             self.facts.stored_formats.insert(Format::of(&scalar));
+            self.facts.stored_sizes.insert(scalar.store_size());
             if leaf.has_latitude() {
                 self.found.follows_stores = true;
                 let actual = self.actual_at(place, start, leaf.bits());

@@ -64,6 +64,7 @@ pub(super) struct Lowering<'g> {
     module: &'g Module,
     target: Target,
     work: usize,
+    names_values: bool,
     /// What an earlier pass found, and what this one has.
     assumed: Effects,
     found: Effects,
@@ -121,6 +122,17 @@ pub(super) struct Lowering<'g> {
 impl Module {
     /// Makes the reference for the function `name`, given without `@`.
     pub(crate) fn compile(&self, name: &str, target: Target, options: &FloatOptions) -> Result<Reference> {
+        self.compile_naming(name, target, options, false)
+    }
+
+    /// With `names_values`, the reference lists each value that it computes.
+    pub(crate) fn compile_naming(
+        &self,
+        name: &str,
+        target: Target,
+        options: &FloatOptions,
+        names_values: bool,
+    ) -> Result<Reference> {
         let function = self.function(name).ok_or_else(|| {
             let names = self.functions().map(|signature| signature.name.as_str());
             Error::input(format!("the IR defines no function `{name}`{}", suggestion(name, names)))
@@ -129,7 +141,7 @@ impl Module {
         loop {
             let graph = Graph::default();
             let mut lowering = Lowering::new(&graph, self, target);
-            lowering.assumed = assumed;
+            (lowering.assumed, lowering.names_values) = (assumed, names_values);
             lowering.options = options.clone();
             lowering.entry(function).map_err(|error| lowering.locate(error, &function.span))?;
             // What bears on all of a function takes another pass.
@@ -148,6 +160,7 @@ impl<'g> Lowering<'g> {
             module,
             target,
             work: 0,
+            names_values: false,
             assumed: Effects::default(),
             found: Effects::default(),
             mask: graph.ones(1),

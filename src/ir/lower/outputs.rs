@@ -4,7 +4,8 @@ use super::Lowering;
 use super::scalar::Scalar;
 use crate::error::Result;
 use crate::ir::boundaries::Solver;
-use crate::ir::{Output, Reference};
+use crate::ir::syntax::Instruction;
+use crate::ir::{NamedValue, Output, Reference};
 use crate::term::{Column, Format, Op, Program, Sign, Sink};
 
 /// Past this many, comparisons get no aims.
@@ -57,6 +58,26 @@ impl<'g> Lowering<'g> {
                 Some(Sink::Result(word)) => Output::Result(word),
                 _ => Output::Instruction(self.position),
             });
+        }
+    }
+
+    /// Lists the value that an instruction gives, if values are to be listed.
+    pub(super) fn name_result(&mut self, instruction: &Instruction, leaves: &[Scalar<'g>]) {
+        let module = self.module;
+        let line = || module.source[instruction.span.clone()].split(" = ").next().unwrap_or("").trim().to_owned();
+        self.name_value(line, leaves);
+    }
+
+    pub(super) fn name_value(&mut self, name: impl Fn() -> String, leaves: &[Scalar<'g>]) {
+        for (index, leaf) in leaves.iter().enumerate().take(if self.names_values { usize::MAX } else { 0 }) {
+            let element = if leaves.len() > 1 { format!(".{index}") } else { String::new() };
+            for start in (0..leaf.bits()).step_by(32) {
+                let bits = (leaf.bits() - start).min(32);
+                let word = if leaf.bits() > 32 { format!("[{}:{start}]", start + bits - 1) } else { String::new() };
+                let inputs = [self.mask & !leaf.poison, leaf.value.field(start, 32)];
+                self.graph.effect(Op::Name(self.facts.named_values.len()), &inputs);
+                self.facts.named_values.push(NamedValue { name: format!("{}{element}{word}", name()), bits });
+            }
         }
     }
 

@@ -68,6 +68,11 @@ pub(crate) struct Signature {
 }
 
 impl Signature {
+    /// That of a function of which only some attributes are known.
+    pub(crate) fn without_params(name: String, result: Param, attributes: Vec<(String, String)>) -> Self {
+        Self { name, convention: String::new(), params: Vec::new(), result, attributes, is_local: false }
+    }
+
     /// The value of a function attribute, which is empty if it takes none.
     pub(crate) fn attribute(&self, name: &str) -> Option<&str> {
         self.attributes.iter().rfind(|(known, _)| known == name).map(|(_, value)| value.as_str())

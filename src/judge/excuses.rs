@@ -1,0 +1,110 @@
+//! Cases on which old code is no guide, though it ends well: the source of both would be undefined there.
+
+use rustc_hash::FxHashMap;
+
+use super::old_code::OldCode;
+use crate::alu::Func;
+use crate::interpreter::{Dataflow, Making, NodeId, Workgroup};
+use crate::memory::Trouble;
+use crate::micro::{Cell, Micro, address, lanes_of};
+
+const MAX_NODES: usize = 1 << 19;
+
+/// What a node costs, in about nanoseconds.
+const NODE_WORK: u64 = 100;
+
+/// Why a difference from the old code's run from `start` shows nothing, and the work that it took to tell.
+pub(super) fn excuse(old: &OldCode, start: Workgroup) -> (Trouble, u64) {
+    let (code, lanes) = (&old.program.image.code, start.target.lanes());
+    let workitems: Vec<usize> =
+        start.waves.iter().flat_map(|wave| lanes_of(wave.exec()).map(|lane| wave.first_workitem + lane)).collect();
+    let mut flow = Dataflow::of(code, start, MAX_NODES);
+    let results = old.program.spec.iter().flat_map(|spec| &spec.results);
+    let mut outputs: Vec<NodeId> = results.flat_map(|(result, _)| workitems.iter().map(move |&at| (result, at))).fold(
+        Vec::new(),
+        |mut all, (result, at)| {
+            all.extend(flow.finals(&result.slices, at));
+            all
+        },
+    );
+    outputs.extend(flow.ids().filter(|&id| flow.is_shared_store(id)));
+    let is_atomic = |id: NodeId| {
+        let node = flow.node(id);
+        matches!(code.steps(node.instruction as usize).get(usize::from(node.step)), Some(Micro::Atomic(_)))
+    };
+    let trouble = match () {
+        () if flow.divides_by_zero(&outputs) => Trouble::UNDEFINED,
+        () if workitems.len() > 1 && races(&flow, lanes, is_atomic) => Trouble::RACE,
+        () => Trouble::empty(),
+    };
+    (trouble, NODE_WORK * flow.nodes.len() as u64)
+}
+
+impl Dataflow {
+    /// Whether it is a store to global memory or LDS.
+    pub fn is_shared_store(&self, id: NodeId) -> bool {
+        self.node(id).making == Making::Store && matches!(self.node(id).cell(), Some(Cell::Global(_)))
+    }
+
+    /// Whether a node is an integer made a float.
+    pub fn is_conversion(&self, id: NodeId) -> bool {
+        matches!(self.node(id).making, Making::Alu(Func::CvtF32U32 | Func::CvtF32I32 | Func::CvtF32Ubyte))
+    }
+
+    /// If a node is the reciprocal that an integer division starts with, the conversions of the divisor's words.
+    pub fn divisor(&self, id: NodeId) -> Option<Vec<NodeId>> {
+        /// The words of a wide divisor are added up as floats first.
+        const DEPTH: usize = 4;
+        if !matches!(self.node(id).making, Making::Alu(Func::RcpIflagF32 | Func::RcpF32)) {
+            return None;
+        }
+        let (mut found, mut open) = (Vec::new(), vec![id]);
+        for _ in 0..DEPTH {
+            let (words, others): (Vec<_>, _) =
+                open.iter().flat_map(|&id| self.sources(id)).partition(|&source| self.is_conversion(source));
+            found.extend(words);
+            open = others;
+        }
+        Some(found).filter(|found| !found.is_empty())
+    }
+
+    /// Whether any of `outputs` comes from an integer division by zero.
+    pub fn divides_by_zero(&self, outputs: &[NodeId]) -> bool {
+        let is_by_zero = |id: NodeId| self.node(id).value == f32::INFINITY.to_bits() && self.divisor(id).is_some();
+        self.ids().any(is_by_zero) && self.slice(outputs, None, |_| false).into_iter().any(is_by_zero)
+    }
+}
+
+/// Whether two workitems use a byte between barriers, in instructions that a compiler may put in either order.
+/// The lanes of one wave may rely on their order in LDS, as code with no barriers does.
+fn races(flow: &Dataflow, lanes: usize, is_atomic: impl Fn(NodeId) -> bool) -> bool {
+    #[derive(Clone, Copy, PartialEq)]
+    struct Usage {
+        time: u32,
+        owner: usize,
+        bits: u32,
+        stores: bool,
+        is_atomic: bool,
+    }
+    /// Past this many, the uses of a dword are those of a table that all read.
+    const KEPT: usize = 8;
+    let mut uses = FxHashMap::<(u64, u16), Vec<Usage>>::default();
+    flow.ids().any(|id| {
+        let node = flow.node(id);
+        let slice = match node.making {
+            Making::Load => flow.node(node.inputs[0]).slice,
+            Making::Store => node.slice,
+            _ => None,
+        };
+        let Some((Cell::Global(at), bits)) = slice.map(|slice| (slice.cell, slice.mask())) else { return false };
+        let owner = usize::from(node.workitem) / if at == address::local(at as u32) { lanes } else { 1 };
+        let new =
+            Usage { time: node.time, owner, bits, stores: node.making == Making::Store, is_atomic: is_atomic(id) };
+        let earlier = uses.entry((at, node.epoch)).or_default();
+        let meets = |old: &Usage| old.owner != owner && old.time != new.time && old.bits & bits != 0;
+        let conflicts = |old: &Usage| (old.stores || new.stores) && !(old.is_atomic && new.is_atomic);
+        let is_race = earlier.iter().any(|old| meets(old) && conflicts(old));
+        earlier.extend(Some(new).filter(|_| earlier.len() < KEPT || new.stores && earlier.len() < 2 * KEPT));
+        is_race
+    })
+}
