@@ -349,6 +349,9 @@ pub(super) fn describe(
         own.iter().skip(1).filter(|&&word| own.contains(&(word - 1))).for_each(|&word| words.join(word));
     }
     words.even_out();
+    for first in parameters.iter().filter_map(|parameter| word_of(&words, parameter)).collect::<Vec<_>>() {
+        words.joined.remove(&first);
+    }
 
     let (mut sources, mut sites) = (Vec::new(), LoadSites::default());
     for (first, count) in words.inputs() {

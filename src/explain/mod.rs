@@ -65,7 +65,7 @@ impl Program {
             let own =
                 flow.ids().filter(|&id| flow.node(id).instruction as usize == index && flow.node(id).is_computed());
             let own: Vec<NodeId> = own.collect();
-            own.iter().copied().find(|&id| !glossary.find(flow.node(id), 0).is_equal()).or(own.last().copied())
+            own.iter().copied().find(|&id| !glossary.find(flow.node(id), 0).is_equal).or(own.last().copied())
         });
         roots.extend(at_fault.flatten());
         // Memory belongs to no lane, so the lane is the one that stored to it.
@@ -109,7 +109,7 @@ impl Judge<'_> {
     /// The nodes that have no equal, and lead to `roots` through others that have none.
     fn strangers(&mut self, roots: &[NodeId]) -> Vec<NodeId> {
         let (flow, lane) = (self.flow, Some(self.workitem));
-        let mut is_known = |id: NodeId| !flow.node(id).is_computed() || self.find(id).is_equal();
+        let mut is_known = |id: NodeId| !flow.node(id).is_computed() || self.find(id).is_equal;
         let reached = flow.slice(roots, lane, &mut is_known);
         reached.into_iter().filter(|&id| !is_known(id)).collect()
     }
@@ -140,7 +140,7 @@ impl Judge<'_> {
         let mut vouched = FxHashSet::default();
         if !has_code {
             let before = flow.slice(&[roots, &steering].concat(), Some(self.workitem), |_| false);
-            let right: Vec<NodeId> = before.into_iter().filter(|&id| self.find(id).is_equal()).collect();
+            let right: Vec<NodeId> = before.into_iter().filter(|&id| self.find(id).is_equal).collect();
             vouched.extend(flow.slice(&right, Some(self.workitem), |_| false));
         }
         let is_constant = |id: NodeId| !has_code && flow.sources(id).next().is_none();

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::MAX_NODES;
 use crate::convention::naming_values;
 use crate::fuzz::samples;
-use crate::interpreter::{Dataflow, Node, Workgroup};
+use crate::interpreter::{Dataflow, Making, Node, Workgroup};
 use crate::ir::NamedValue;
 use crate::judge::{Program, Value};
 use crate::micro::lanes_of;
@@ -126,17 +126,12 @@ struct Sample {
 /// What is known of one of the code's values.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Match {
-    /// The value of the IR that it equals.
+    /// Whether any value that is known to be right is the same.
+    pub is_equal: bool,
+    /// The value of the IR that it equals, unless both are constants, which many are.
     pub in_ir: Option<Item>,
-    in_code: bool,
     /// One that it equals only where the code is right, and what that is here.
     pub parts_from: Option<(Item, Value)>,
-}
-
-impl Match {
-    pub fn is_equal(self) -> bool {
-        self.in_ir.is_some() || self.in_code
-    }
 }
 
 pub(super) struct Glossary {
@@ -268,20 +263,27 @@ impl Glossary {
             }
             candidates.into_iter().find(|&theirs| self.agree(which, [item, theirs], false))
         });
-        let parts_from = if in_ir.is_none() { self.parts_from(node, workitem) } else { None };
-        Match { in_ir, in_code: in_code.is_some(), parts_from }
+        let is_mask = matches!(node.making, Making::Pack { .. }) || node.steers();
+        let parts_from = if in_ir.is_none() && !is_mask { self.parts_from(node, workitem) } else { None };
+        let is_telling = in_ir.is_some() && !is_mask && (self.samples.is_empty() || self.variety(item, false) > 1);
+        Match { in_ir: in_ir.filter(|_| is_telling), is_equal: in_ir.or(in_code).is_some(), parts_from }
+    }
+
+    /// How many values one of our items takes in all the samples, or in the right ones.
+    fn variety(&self, item: Item, only_right: bool) -> usize {
+        let samples = self.samples.iter().filter(|sample| sample.is_right || !only_right);
+        let seen = samples.flat_map(|sample| sample.followed.iter().flat_map(|&workitem| sample.own.get(item, workitem)));
+        seen.collect::<BTreeSet<_>>().len()
     }
 
     fn parts_from(&mut self, node: &Node, workitem: u16) -> Option<(Item, Value)> {
-        /// With fewer values than this in the right samples, to agree there is no more than chance.
-        const LEAST_VALUES: usize = 2;
-        let (item, count) = (item_of(node), self.references[0].as_ref()?.names.len() as Item);
+        let (item, count) = (item_of(node), self.references[0].as_ref()?.names.len());
         if !self.usual.contains_key(&item) {
-            let right = self.samples.iter().filter(|sample| sample.is_right);
-            let seen =
-                right.flat_map(|sample| sample.followed.iter().flat_map(|&workitem| sample.own.get(item, workitem)));
-            let count = if seen.collect::<BTreeSet<_>>().len() >= LEAST_VALUES { count } else { 0 };
-            let usual = (0..count).filter(|&theirs| self.agree(0, [item, theirs], true)).collect();
+            // To agree on fewer values is no more than chance.
+            let (variety, is_flag) = (self.variety(item, true), node.word == 2);
+            let count = if variety >= if is_flag { 2 } else { 3 } { count as Item } else { 0 };
+            let mut usual: Vec<Item> = (0..count).filter(|&theirs| self.agree(0, [item, theirs], true)).collect();
+            usual.retain(|&theirs| self.references[0].iter().all(|ir| (ir.names[theirs as usize].bits == 1) == is_flag));
             self.usual.insert(item, usual);
         }
         let (ir, ours) = (self.references[0].as_ref()?, self.own.get(item, workitem));

@@ -17,7 +17,7 @@ use crate::interpreter::Stop;
 use crate::ir::Needs;
 use crate::judge::{Execution, Program, Role, Setting, Spec, low_bits};
 use crate::launch::Launch;
-use crate::memory::{Junk, Trouble};
+use crate::memory::{Junk, Regions, Trouble};
 use crate::micro::{Place, lanes_of};
 use crate::simd::SimdLevel;
 use crate::term::Batch;
@@ -286,7 +286,7 @@ impl Harness {
     }
 
     /// Judges a case, and adds what that took to `tally`. Lanes in which the reference is undefined first take
-    /// the values of one in which it is not. The case keeps only the memory that it loads.
+    /// the values of one in which it is not. The case keeps the memory that it loads, and no other.
     pub fn judge(&self, case: &mut Case, tally: &mut Tally) -> Judgement {
         let mut run = |case: &Case| {
             let (program, execution) = self.execution(case, Approximation::Hardware);
@@ -303,8 +303,13 @@ impl Harness {
             }
             (program, execution) = run(case);
         }
-        let loaded: rustc_hash::FxHashMap<u64, u32> = execution.loaded.iter().copied().collect();
-        case.memory.retain(|dword| loaded.contains_key(&dword.address));
+        let mut unlisted: rustc_hash::FxHashMap<u64, u32> = execution.loaded.iter().copied().collect();
+        case.memory.retain(|dword| unlisted.remove(&dword.address).is_some());
+        // A changed index leads to junk, which is then an input that a report must show.
+        for &(address, bits) in execution.loaded.iter().filter(|(at, _)| case.junk != Junk::ZEROS && unlisted.contains_key(at)) {
+            let (cell, workitem) = Regions::cell(address);
+            case.memory.push(Loaded { address, bits, value: execution.start.cell(cell, workitem) & bits });
+        }
         Self::judgement(&program, &execution)
     }
 

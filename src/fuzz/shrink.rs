@@ -284,6 +284,7 @@ fn plainest(mut shrinker: Shrinker) -> Case {
         changed |= shrinker.attempt(|case| case.values.iter_mut().flatten().for_each(|value| *value >>= 1));
     }
     shrinker.launch();
+    let plain = shrinker.best.clone();
     shrinker.attempt(|case| case.junk = Program::DEFAULT_JUNK);
-    shrinker.best
+    if shrinker.best.memory.len() > plain.memory.len() { plain } else { shrinker.best }
 }

@@ -90,6 +90,15 @@ fn doubt(findings: &mut [Finding], reason: &str) {
     }
 }
 
+/// Which bits differ, unless that is plain or they are all over the value.
+fn wrong_bits(expected: Value, actual: Value) -> Option<String> {
+    let (differing, bits) = (expected.differences(actual), expected.bits() as usize);
+    let span = differing.number.bit_len().saturating_sub(differing.number.trailing_zeros());
+    let is_local = 2 * span <= bits || differing.number.count_ones() <= 3;
+    let is_plain = (expected.number | actual.number).bit_len() <= 4;
+    (is_local && !is_plain || !expected.is_defined()).then(|| format!("wrong in {}", differing.as_bits()))
+}
+
 /// The finding for one result, which is wrong in each of `lanes`. With `traces`, it says where unset state came from.
 fn wrong_result(
     program: &Program,
@@ -112,7 +121,7 @@ fn wrong_result(
         ..Trail::new(execution.start.memory.junk)
     };
     let remark = match kind {
-        FindingKind::Mismatch => Some(format!("wrong in {}", expected.differences(actual).as_bits())),
+        FindingKind::Mismatch => wrong_bits(*expected, actual),
         _ => traces.then(|| unset::cause(program, execution, binding, own)).flatten(),
     };
     let everywhere = Binding { place: Place { lane: None, ..binding.place }, ..binding.clone() };

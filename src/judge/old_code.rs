@@ -233,17 +233,19 @@ impl<'a> OldRun<'a> {
         group.memory.journal = Some(Journal::default());
         let mut observers = vec![(); group.waves.len()];
         let budget = old.step_limit(batch) * observers.len() as u64;
-        let trouble = match group.run(&old.program.image.code, budget, &mut observers) {
+        let mut trouble = match group.run(&old.program.image.code, budget, &mut observers) {
             None | Some(crate::interpreter::Stop::Unsupported(_)) => Trouble::LIMIT,
             Some(stop) if stop.is_proper() => Trouble::empty(),
             Some(_) => Trouble::UNDEFINED,
         };
-        self.prediction.skipped.fill(trouble.bits());
         self.prediction.steps = group.executed();
         self.prediction.work += INSTRUCTION_WORK * group.executed();
         for (&address, entry) in group.memory.journal.iter().flat_map(|journal| &journal.dwords) {
             let (cell, workitem) = Regions::cell(address);
-            if !group.memory.regions.is_reserved(address) {
+            if group.memory.regions.is_reserved(address) {
+                // What the driver provides is not to be written.
+                trouble.set(Trouble::UNDEFINED, trouble.contains(Trouble::UNDEFINED) || entry.bits[1] != 0);
+            } else {
                 memory.change(address, 0, |dword| {
                     dword.expected = group.cell(cell, workitem);
                     dword.touch(Mark::Read, entry.bits[0], 4);
@@ -251,6 +253,7 @@ impl<'a> OldRun<'a> {
                 });
             }
         }
+        self.prediction.skipped.fill(trouble.bits());
         self.prediction.results = results(old, layout, seating, &mut Alone(&group, seating.size(layout.size)));
     }
 

@@ -16,6 +16,7 @@ namespace {
 struct Free {
   void operator()(char *text) const { gcn_emu_string_free(text); }
   void operator()(GcnEmuError *error) const { gcn_emu_error_free(error); }
+  void operator()(GcnEmuExplanation *explanation) const { gcn_emu_explanation_free(explanation); }
   void operator()(GcnEmuFuzz *fuzz) const { gcn_emu_fuzz_free(fuzz); }
   void operator()(GcnEmuGrid *grid) const { gcn_emu_grid_free(grid); }
   void operator()(GcnEmuGridOutcome *outcome) const { gcn_emu_grid_outcome_free(outcome); }
@@ -145,6 +146,22 @@ TEST(Fuzz, AgreesWithAFunction) {
   EXPECT_EQ(gcn_emu_report_verdict(report.get()), GCN_EMU_VERDICT_PASS)
       << text(gcn_emu_report_to_string, report.get());
   EXPECT_EQ(gcn_emu_report_cases(report.get()), 20000u);
+}
+
+TEST(Fuzz, ComparesWithOldCodeAndExplains) {
+  auto searchAgainstOld = [](const char *listing) {
+    auto program = assemble(listing);
+    const char *result = "s2";
+    check(gcn_emu_program_against(program.get(), assemble("s_mul_i32 s2, s0, 5").get(), &result, 1));
+    return search(make<GcnEmuFuzz>(gcn_emu_fuzz_new, program.get()), 5000);
+  };
+  auto right = searchAgainstOld("s_lshl2_add_u32 s2, s0, s0");
+  EXPECT_EQ(gcn_emu_report_verdict(right.get()), GCN_EMU_VERDICT_PASS);
+  EXPECT_PRED2(has, text(gcn_emu_report_to_json, right.get()), R"("comparison":{"old")");
+
+  auto wrong = make<GcnEmuProgram>(gcn_emu_report_counterexample, searchAgainstOld("s_lshl3_add_u32 s2, s0, s0").get());
+  auto explanation = make<GcnEmuExplanation>(gcn_emu_program_explain, wrong.get(), nullptr);
+  EXPECT_PRED2(has, text(gcn_emu_explanation_to_string, explanation.get()), "at line 1 the code first parts");
 }
 
 TEST(Fuzz, CatchesAMiscompileAgainstIr) {

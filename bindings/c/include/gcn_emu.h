@@ -44,6 +44,9 @@ typedef enum {
 // Bad or unsupported input, with its cause and place.
 typedef struct GcnEmuError GcnEmuError;
 
+// How a wrong result came about.
+typedef struct GcnEmuExplanation GcnEmuExplanation;
+
 // A search for an input on which a program is wrong.
 typedef struct GcnEmuFuzz GcnEmuFuzz;
 
@@ -109,7 +112,22 @@ size_t gcn_emu_error_column(const GcnEmuError *error);
 // Frees an error.
 void gcn_emu_error_free(GcnEmuError *_error);
 
-// A search with the default budget, on all cores. Its reference is the program's expectations or IR.
+// Runs a program that fails, and traces that back through its instructions. `beside` is NULL, or other code for the
+// same IR that shows what the values within one of the IR's instructions should be.
+GcnEmuError *gcn_emu_program_explain(const GcnEmuProgram *program,
+                                     const GcnEmuProgram *beside,
+                                     GcnEmuExplanation **out);
+
+// The explanation, as the command prints it.
+GcnEmuError *gcn_emu_explanation_to_string(const GcnEmuExplanation *explanation, char **out);
+
+// The explanation as the command's JSON.
+GcnEmuError *gcn_emu_explanation_to_json(const GcnEmuExplanation *explanation, char **out);
+
+// Frees an explanation.
+void gcn_emu_explanation_free(GcnEmuExplanation *_explanation);
+
+// A search with the default budget, on all cores. Its reference is the program's expectations, IR or old code.
 GcnEmuError *gcn_emu_fuzz_new(const GcnEmuProgram *program, GcnEmuFuzz **out);
 
 // Compares `result` with what `reference` gives for the starting values of `inputs`, none wider than 64 bits. Inputs
@@ -123,6 +141,9 @@ GcnEmuError *gcn_emu_fuzz_against_function(GcnEmuFuzz *fuzz,
                                            GcnEmuText result,
                                            bool (*reference)(GcnEmuData data, const uint64_t *inputs, uint64_t *result),
                                            GcnEmuData data);
+
+// Sets the costs of `old`, which is bound to the same IR, beside the program's in the report.
+GcnEmuError *gcn_emu_fuzz_timed_against(GcnEmuFuzz *fuzz, const GcnEmuProgram *old);
 
 // Narrows an input to a type such as "i24" or "u16", which is extended to fill it.
 GcnEmuError *gcn_emu_fuzz_input(GcnEmuFuzz *fuzz, GcnEmuText place, GcnEmuText ty);
@@ -319,6 +340,16 @@ GcnEmuError *gcn_emu_program_set_each(GcnEmuProgram *program, GcnEmuText place, 
 
 // States a place's final value: a number, or an expression such as "sdiv(s0, s1)".
 GcnEmuError *gcn_emu_program_expect(GcnEmuProgram *program, GcnEmuText place, GcnEmuText expression);
+
+// Makes `old`, other code for the same function, the reference. What it stores is compared, and so are `results`,
+// each a place that may be narrowed as in "v0:i8".
+//
+// # Safety
+// `results` has `count` elements, and `old` is not `program`.
+GcnEmuError *gcn_emu_program_against(GcnEmuProgram *program,
+                                     const GcnEmuProgram *old,
+                                     const GcnEmuText *results,
+                                     size_t count);
 
 // Fails a run that takes more instructions than this.
 GcnEmuError *gcn_emu_program_max_steps(GcnEmuProgram *program, uint64_t steps);

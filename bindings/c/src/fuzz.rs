@@ -24,7 +24,7 @@ fn change(fuzz: Option<&mut Fuzz>, change: impl FnOnce(gcn_emu::Fuzz) -> Result<
     })
 }
 
-/// A search with the default budget, on all cores. Its reference is the program's expectations or IR.
+/// A search with the default budget, on all cores. Its reference is the program's expectations, IR or old code.
 #[unsafe(no_mangle)]
 pub extern "C" fn gcn_emu_fuzz_new(
     program: Option<&Program>,
@@ -71,6 +71,12 @@ pub unsafe extern "C" fn gcn_emu_fuzz_against_function(
             }
         })
     })
+}
+
+/// Sets the costs of `old`, which is bound to the same IR, beside the program's in the report.
+#[unsafe(no_mangle)]
+pub extern "C" fn gcn_emu_fuzz_timed_against(fuzz: Option<&mut Fuzz>, old: Option<&Program>) -> Option<Box<Error>> {
+    change(fuzz, |fuzz| fuzz.timed_against(given(old)?.0.clone()))
 }
 
 /// Narrows an input to a type such as "i24" or "u16", which is extended to fill it.

@@ -6,6 +6,7 @@
 
 mod boundary;
 mod error;
+mod explain;
 mod fuzz;
 mod grid;
 mod ir;
@@ -17,5 +18,5 @@ mod session;
 const _: fn() = || {
     fn is_shareable<T: Send + Sync>() {}
     is_shareable::<(error::Error, fuzz::Fuzz, fuzz::Report, grid::Grid, grid::GridOutcome)>();
-    is_shareable::<(ir::Ir, outcome::Outcome, program::Program, session::Session)>();
+    is_shareable::<(explain::Explanation, ir::Ir, outcome::Outcome, program::Program, session::Session)>();
 };

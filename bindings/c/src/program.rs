@@ -144,6 +144,25 @@ pub extern "C" fn gcn_emu_program_expect(
     change(program, |program| program.expect(place.get()?, expression.get()?))
 }
 
+/// Makes `old`, other code for the same function, the reference. What it stores is compared, and so are `results`,
+/// each a place that may be narrowed as in "v0:i8".
+///
+/// # Safety
+/// `results` has `count` elements, and `old` is not `program`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gcn_emu_program_against(
+    program: Option<&mut Program>,
+    old: Option<&Program>,
+    results: *const Text,
+    count: usize,
+) -> Option<Box<Error>> {
+    // SAFETY: the caller says that they are there.
+    let results = unsafe { array(results, count) };
+    change(program, |program| {
+        program.against(&given(old)?.0, &results?.iter().map(|place| place.get()).collect::<Result<Vec<_>>>()?)
+    })
+}
+
 /// Fails a run that takes more instructions than this.
 #[unsafe(no_mangle)]
 pub extern "C" fn gcn_emu_program_max_steps(program: Option<&mut Program>, steps: u64) -> Option<Box<Error>> {

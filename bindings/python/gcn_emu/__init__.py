@@ -11,7 +11,10 @@ from gcn_emu._errors import Error, InputError, UndefinedError, UnsupportedError
 from gcn_emu._native import (
     VERSION,
     Arg,
+    Comparison,
+    Cost,
     Counterexample,
+    Explanation,
     Finding,
     Fuzz,
     Grid,
@@ -23,6 +26,7 @@ from gcn_emu._native import (
     Report,
     Session,
     Site,
+    SliceStep,
     Step,
     Timing,
     Value,
@@ -32,8 +36,11 @@ __version__ = VERSION
 
 __all__ = [
     "Arg",
+    "Comparison",
+    "Cost",
     "Counterexample",
     "Error",
+    "Explanation",
     "Finding",
     "Fuzz",
     "Grid",
@@ -46,6 +53,7 @@ __all__ = [
     "Report",
     "Session",
     "Site",
+    "SliceStep",
     "Step",
     "Timing",
     "UndefinedError",

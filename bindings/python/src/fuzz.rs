@@ -10,6 +10,7 @@ use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyByteArray, PyDict};
 
 use crate::convert::{OrRaise, arrays, assert_pass, integer, json};
+use crate::costs::Comparison;
 use crate::outcome::{Finding, findings};
 use crate::program::Program;
 use crate::watch::Watch;
@@ -90,6 +91,12 @@ impl Fuzz {
         // Each run attaches it afresh. This checks the places now.
         function.clone().attach(self.inner.clone(), Watch::new()).or_raise()?;
         Ok(Self { inner: self.inner.clone(), function: Some(function) })
+    }
+
+    /// Sets the costs of `old`, which is bound to the same IR, beside the program's in the report.
+    fn timed_against(&self, old: &Program) -> PyResult<Self> {
+        let inner = self.inner.clone().timed_against(old.get()).or_raise()?;
+        Ok(self.with(|_| inner))
     }
 
     /// Narrows an input to a type such as `"i24"` or `"u16"`, which is extended to fill it.
@@ -211,6 +218,12 @@ impl Report {
     #[getter]
     fn hazards(&self) -> Vec<Finding> {
         findings(&self.0.hazards)
+    }
+
+    /// What the code costs beside old code, if there is any and the verdict is a pass.
+    #[getter]
+    fn comparison(&self) -> Option<Comparison> {
+        self.0.comparison.clone().map(Comparison)
     }
 
     /// The report as the command's JSON has it.

@@ -7,6 +7,7 @@ use gcn_emu::Source;
 use pyo3::prelude::*;
 
 use crate::convert::{OrRaise, options};
+use crate::explain::Explanation;
 use crate::program::Program;
 use crate::watch::Watch;
 
@@ -46,15 +47,15 @@ impl Ir {
 pub struct Llc(gcn_emu::Llc);
 
 impl Llc {
-    fn call(
+    fn call<T: Send>(
         &self,
         py: Python<'_>,
-        work: impl FnOnce(&gcn_emu::Llc) -> gcn_emu::Result<gcn_emu::Program> + Send,
-    ) -> PyResult<Program> {
+        work: impl FnOnce(&gcn_emu::Llc) -> gcn_emu::Result<T> + Send,
+    ) -> PyResult<T> {
         // The flag must last for ever, which costs a byte for each call.
         let (mut llc, flag): (_, &AtomicBool) = (self.0.clone(), Box::leak(Box::default()));
         llc.interrupt = Some(flag);
-        Watch::new().aside(py, || work(&llc), || flag.store(true, Relaxed)).map(Program::from)
+        Watch::new().aside(py, || work(&llc), || flag.store(true, Relaxed))
     }
 }
 
@@ -79,7 +80,7 @@ impl Llc {
         mtriple: Option<&str>,
     ) -> PyResult<Program> {
         let options = options(mcpu, mattr, mtriple)?;
-        self.call(py, |llc| llc.compile(&ir.0, &options))
+        self.call(py, |llc| llc.compile(&ir.0, &options)).map(Program::from)
     }
 
     /// Compiles `ir`, and binds `function` to its code.
@@ -94,6 +95,11 @@ impl Llc {
         mtriple: Option<&str>,
     ) -> PyResult<Program> {
         let options = options(mcpu, mattr, mtriple)?;
-        self.call(py, |llc| llc.compile_each(&ir.0, &options)?.bind(function))
+        self.call(py, |llc| llc.compile_each(&ir.0, &options)?.bind(function)).map(Program::from)
+    }
+
+    /// Like `Program.explain`, beside the code of this llc or of another selector, level or release.
+    fn explain(&self, py: Python<'_>, program: &Program) -> PyResult<Option<Explanation>> {
+        Ok(self.call(py, |llc| llc.explain(&program.get(), &[]))?.map(Explanation))
     }
 }

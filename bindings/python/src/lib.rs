@@ -4,6 +4,8 @@
 //! needs NumPy is in `gcn_emu/_arrays.py`, and the types are in `gcn_emu/_native.pyi`.
 
 mod convert;
+mod costs;
+mod explain;
 mod fuzz;
 mod grid;
 mod ir;
@@ -18,6 +20,8 @@ mod _native {
 
     #[pymodule_export]
     use crate::{
+        costs::{Comparison, Cost},
+        explain::{Explanation, SliceStep},
         fuzz::{Counterexample, Fuzz, Report},
         grid::{Arg, Grid, GridOutcome},
         ir::{Ir, Llc},

@@ -7,7 +7,7 @@ use crate::convert::{OrRaise, assert_pass, defined, integer, json};
 
 /// The value of a place, of which some bits may be undefined. It equals the int that it is, signed or not.
 #[pyclass(frozen, module = "gcn_emu")]
-pub struct Value(gcn_emu::Value);
+pub struct Value(pub gcn_emu::Value);
 
 #[pymethods]
 impl Value {

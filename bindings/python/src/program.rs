@@ -9,6 +9,7 @@ use pyo3::exceptions::PyRuntimeWarning;
 use pyo3::prelude::*;
 
 use crate::convert::{OrRaise, Text, options};
+use crate::explain::Explanation;
 use crate::outcome::Outcome;
 use crate::session::Session;
 use crate::watch::Watch;
@@ -19,7 +20,7 @@ use crate::watch::Watch;
 #[pyclass(frozen, module = "gcn_emu")]
 pub struct Program {
     inner: gcn_emu::Program,
-    /// Whether `expect` made it and nothing has used it. Dropping it then would let a test pass unchecked.
+    /// Whether `expect` or `against` made it and nothing has used it. Dropping it then would let a test pass unchecked.
     is_unused: AtomicBool,
 }
 
@@ -35,7 +36,7 @@ impl Drop for Program {
             Python::try_attach(|py| {
                 // An exception that is on its way is why it was not used.
                 if !PyErr::occurred(py) {
-                    let message = c"`expect` gives a new program, and this one was never used";
+                    let message = c"`expect` and `against` give a new program, and this one was never used";
                     let warned = PyErr::warn(py, &py.get_type::<PyRuntimeWarning>(), message, 1);
                     warned.unwrap_or_else(|exception| exception.write_unraisable(py, None));
                 }
@@ -104,6 +105,12 @@ impl Program {
         self.inner.target().lanes()
     }
 
+    /// The names of the functions in its file, in order.
+    #[getter]
+    fn functions(&self) -> Vec<&str> {
+        self.inner.functions().collect()
+    }
+
     /// Starts at this function or label.
     fn function(&self, name: &str) -> PyResult<Self> {
         self.get().function(name).or_raise().map(Self::from)
@@ -123,6 +130,14 @@ impl Program {
     /// States a place's final value: a number, or an expression such as `"sdiv(s0, s1)"`.
     fn expect(&self, place: &str, expression: Text) -> PyResult<Self> {
         Ok(Self { inner: self.get().expect(place, expression.0).or_raise()?, is_unused: true.into() })
+    }
+
+    /// Makes `old`, other code for the same function, the reference. What it stores is compared, and so are `results`,
+    /// each a place that may be narrowed as in `"v0:i8"`.
+    #[pyo3(signature = (old, *results))]
+    fn against(&self, py: Python<'_>, old: &Self, results: Vec<String>) -> PyResult<Self> {
+        let inner = py.detach(|| self.get().against(&old.get(), &results)).or_raise()?;
+        Ok(Self { inner, is_unused: true.into() })
     }
 
     /// Fails a run that takes more instructions than this.
@@ -151,6 +166,15 @@ impl Program {
         let watch = Watch::new();
         let program = watch.over(self.get());
         watch.finish(py.detach(|| program.run())).map(Outcome::from)
+    }
+
+    /// Runs and, if that fails, traces it back through the instructions. Each of `beside` is other code for the same
+    /// IR, and shows what the values within one of the IR's instructions should be.
+    #[pyo3(signature = (*beside))]
+    fn explain(&self, py: Python<'_>, beside: Vec<PyRef<'_, Self>>) -> PyResult<Option<Explanation>> {
+        let watch = Watch::new();
+        let (program, beside) = (watch.over(self.get()), Vec::from_iter(beside.iter().map(|other| other.get())));
+        Ok(watch.finish(py.detach(|| program.explain_beside(&beside)))?.map(Explanation))
     }
 
     /// A run that is about to take its first step.

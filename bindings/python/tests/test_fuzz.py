@@ -87,3 +87,25 @@ def test_llc_compiles_the_reference() -> None:
     ir = Ir.parse("define i32 @third(i32 %a) {\n %q = udiv i32 %a, 3\n ret i32 %q\n}")
     assert ir.functions == ["third"]
     Fuzz(Llc(flags=["-O1"]).bind(ir, "third", "gfx900")).cases(5000).assert_pass()
+
+
+def test_old_code_is_the_reference_and_its_costs_are_given() -> None:
+    old = Program.from_asm("s_add_u32 s2, s0, s0\n s_add_u32 s2, s2, s0", "gfx900")
+    new = Program.from_asm("s_mul_i32 s2, s0, 3", "gfx900")
+    report = Fuzz(new.against(old, "s2")).cases(5000).run()
+    report.assert_pass()
+    assert report.comparison
+    assert (report.comparison.old.instructions, report.comparison.new.instructions) == (2, 1)
+    with pytest.raises(InputError, match="nothing to compare"):
+        new.against(old)
+
+
+def test_an_explanation_marks_the_wrong_instruction() -> None:
+    ir = Ir.parse("define i32 @f(i32 %a) {\n %b = shl i32 %a, 3\n %c = xor i32 %b, %a\n ret i32 %c\n}")
+    text = "f: s_waitcnt 0\n v_lshlrev_b32 v1, 3, v0\n v_or_b32 v0, v1, v0\n s_setpc_b64 s[30:31]"
+    example = Fuzz(ir.bind(Program.from_asm(text, "gfx900"), "f")).cases(5000).run().counterexample
+    assert example
+    for explanation in example.program.explain(), Llc().explain(example.program):
+        assert explanation
+        assert explanation.suspect
+        assert (explanation.steps[0].equals, explanation.suspect.site.line) == (["%b"], 3)
