@@ -272,7 +272,8 @@ impl Glossary {
     /// How many values one of our items takes in all the samples, or in the right ones.
     fn variety(&self, item: Item, only_right: bool) -> usize {
         let samples = self.samples.iter().filter(|sample| sample.is_right || !only_right);
-        let seen = samples.flat_map(|sample| sample.followed.iter().flat_map(|&workitem| sample.own.get(item, workitem)));
+        let seen =
+            samples.flat_map(|sample| sample.followed.iter().flat_map(|&workitem| sample.own.get(item, workitem)));
         seen.collect::<BTreeSet<_>>().len()
     }
 
@@ -283,7 +284,8 @@ impl Glossary {
             let (variety, is_flag) = (self.variety(item, true), node.word == 2);
             let count = if variety >= if is_flag { 2 } else { 3 } { count as Item } else { 0 };
             let mut usual: Vec<Item> = (0..count).filter(|&theirs| self.agree(0, [item, theirs], true)).collect();
-            usual.retain(|&theirs| self.references[0].iter().all(|ir| (ir.names[theirs as usize].bits == 1) == is_flag));
+            usual
+                .retain(|&theirs| self.references[0].iter().all(|ir| (ir.names[theirs as usize].bits == 1) == is_flag));
             self.usual.insert(item, usual);
         }
         let (ir, ours) = (self.references[0].as_ref()?, self.own.get(item, workitem));

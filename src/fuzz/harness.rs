@@ -306,7 +306,9 @@ impl Harness {
         let mut unlisted: rustc_hash::FxHashMap<u64, u32> = execution.loaded.iter().copied().collect();
         case.memory.retain(|dword| unlisted.remove(&dword.address).is_some());
         // A changed index leads to junk, which is then an input that a report must show.
-        for &(address, bits) in execution.loaded.iter().filter(|(at, _)| case.junk != Junk::ZEROS && unlisted.contains_key(at)) {
+        for &(address, bits) in
+            execution.loaded.iter().filter(|(at, _)| case.junk != Junk::ZEROS && unlisted.contains_key(at))
+        {
             let (cell, workitem) = Regions::cell(address);
             case.memory.push(Loaded { address, bits, value: execution.start.cell(cell, workitem) & bits });
         }

@@ -8,6 +8,7 @@ use super::comparator::{Expected, Ground};
 use super::execution::Execution;
 use super::outcome::{Finding, FindingKind, Trail};
 use super::unset;
+use super::value::Value;
 use crate::memory::Trouble;
 use crate::micro::{Place, Storage};
 
