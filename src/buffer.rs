@@ -26,9 +26,21 @@ impl<T: Pod> Buffer<T> {
     /// Changes the length. Elements that are new hold anything.
     #[inline]
     pub fn resized(&mut self, len: usize) -> &mut [T] {
-        self.lines.resize((len * size_of::<T>()).div_ceil(size_of::<Line>()), Line::zeroed());
+        let lines = (len * size_of::<T>()).div_ceil(size_of::<Line>());
+        if lines > self.lines.len() {
+            self.lines.resize(lines, Line::zeroed());
+        }
         self.len = len;
         self
+    }
+
+    /// Repeats what it has until it is `len` long, which is a multiple of its length.
+    #[inline]
+    pub fn repeat_to(&mut self, len: usize) {
+        while (1..len).contains(&self.len) {
+            let (have, more) = (self.len, self.len.min(len - self.len));
+            self.resized(have + more).copy_within(..more, have);
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Applies a function to whole columns of values: a VGPR's lanes, or a batch's cases.
 
+use super::approximate::reciprocals;
 use super::{FloatEnv, Func, Function, Operands, Visitor};
 use crate::simd::SimdLevel;
 
@@ -134,7 +135,17 @@ impl Visitor for Vectorized<'_, '_> {
 impl Func {
     /// Computes every element of `columns`. Exceptions are not recorded.
     pub(crate) fn apply(self, simd: SimdLevel, env: FloatEnv, columns: &mut Columns) {
-        if env.suits_host() || !self.signature().float {
+        if let (Self::RcpF32 | Self::RcpIflagF32, Some(permuter), true) = (self, simd.permuter(), env.suits_host()) {
+            let rows = columns.results[0][..columns.chunks].iter_mut().zip(columns.args[0][0].iter().cycle());
+            return simd.vectorize(
+                #[inline(always)]
+                move || {
+                    for (out, floats) in rows {
+                        reciprocals(permuter, env, floats, out)
+                    }
+                },
+            );
+        } else if env.suits_host() || !self.signature().float {
             return self.visit(Vectorized { simd, columns, env });
         }
         let signature = self.signature();

@@ -1,6 +1,7 @@
 //! Calls a plain Rust function on register words, whatever its argument types.
 
-use super::{Bf16, F16, F32, F64, FloatEnv, Func};
+use super::float::format::{Bf16, F16, F32, F64};
+use super::{FloatEnv, Func};
 
 /// The words of up to three arguments.
 pub(crate) trait Operands {
@@ -173,6 +174,12 @@ pub(crate) trait Visitor {
 impl Func {
     /// The result for one set of arguments.
     pub(crate) fn evaluate(self, operands: &[[u32; 2]; 3], env: &mut FloatEnv) -> Output {
+        self.evaluate_inline(operands, env)
+    }
+
+    /// The same, for a caller to which the function is a constant.
+    #[inline(always)]
+    pub(crate) fn evaluate_inline(self, operands: &[[u32; 2]; 3], env: &mut FloatEnv) -> Output {
         struct Once<'a>(&'a [[u32; 2]; 3], &'a mut FloatEnv);
         impl Visitor for Once<'_> {
             type Output = Output;

@@ -1,7 +1,8 @@
 use proptest::prelude::*;
 use proptest::test_runner::{FileFailurePersistence, RngSeed};
 
-use super::float::format::Format;
+use super::float::division;
+use super::float::format::{F64, Format};
 use super::*;
 use crate::simd::SimdLevel;
 

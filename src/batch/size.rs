@@ -71,6 +71,8 @@ impl BatchSize {
         let (chunks, columns) = (self.chunks(extent), values.map(|value| self.column(value, extent.has_lanes())));
         let args = std::array::from_fn(|arg| [columns.get(arg).map_or(&[][..], Column::chunks), &[]]);
         let (mut result, mut results) = (Column::new(chunks), <[&mut [_]; 3]>::default());
+        let mut unread = if has_value && func.signature().own_flag { Column::new(chunks) } else { Column::EMPTY };
+        results[2] = unread.chunks_mut();
         results[if has_value { 0 } else { 2 }] = result.chunks_mut();
         func.apply(self.simd, env, &mut Columns { chunks, args, results });
         Value::new(result, extent)

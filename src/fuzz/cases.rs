@@ -35,15 +35,10 @@ pub(super) struct Cases {
 
 impl Stage {
     pub fn new(harness: &Harness, scene: Scene) -> Self {
-        let mut common = BatchStart::new(&scene.program, scene.size);
         // With no IR to load it, memory at a few fixed addresses is quickest held like registers.
-        if harness.spec.duties.is_none()
-            && scene.size.group_shift == 0
-            && let Some(named) = named_memory(&harness.spec)
-        {
-            (common.regions.provided, common.regions.is_named) = (named, true);
-        }
-        Self { common, scene }
+        let named =
+            named_memory(&harness.spec).filter(|_| harness.spec.duties.is_none() && scene.size.group_shift == 0);
+        Self { common: BatchStart::new(&scene.program, scene.size, named.unwrap_or(0..0)), scene }
     }
 
     /// About how many nanoseconds setting up a batch takes, besides its columns.

@@ -143,20 +143,27 @@ impl<'h> BatchChecker<'h> {
             rounds -= 1;
         };
 
-        let prediction = comparator.predict(told(stage, &layout), &mut memory.borrow_mut());
-        if plan.has_branches()
+        let needs_defined = plan.has_branches()
             || harness.spec.duties.is_some() && harness.spec.needs(Needs::MEMORY | Needs::ALLOCAS | Needs::BARRIER)
-            || layout.size.group_shift > 0
-        {
-            // A wave whose every case is undefined might go anywhere, or loop for ever.
-            start.active = defined_waves(&layout, &prediction.skipped);
+            || layout.size.group_shift > 0;
+        // An oracle that will want the code's results need not run twice, if the code can do without it.
+        let code_leads = !needs_defined && harness.spec.needs(Needs::ACTUAL);
+        let mut terms = plan.code.instructions.len() as u64;
+        if !code_leads {
+            let prediction = comparator.predict(told(stage, &layout), &mut memory.borrow_mut());
+            terms = prediction.steps;
+            if needs_defined {
+                // A wave whose every case is undefined might go anywhere, or loop for ever.
+                start.active = defined_waves(&layout, &prediction.skipped);
+            }
         }
-        let (limit, _) = scene.program.step_limit(harness.spec.duties.as_ref().map(|_| prediction.steps));
+        let (limit, _) = scene.program.step_limit(harness.spec.duties.as_ref().map(|_| terms));
         let frame = self.frames[plan_number].get_or_insert_with(|| Frame::new(plan));
         let finished = batch::run(start.clone(), frame, limit, &|| harness.program.is_interrupted());
         let ended = finished.ended.as_ref().map_or(Value::ZERO, |state| state.active.clone());
         let mut end = finished.ended.unwrap_or_else(|| start.clone());
-        let statuses = comparator.compare((&layout, told(stage, &layout)), [&mut start, &mut end], memory, None);
+        let compare = if code_leads { Comparator::follow } else { Comparator::compare };
+        let statuses = compare(comparator, (&layout, told(stage, &layout)), [&mut start, &mut end], memory, None);
         let abandoned = layout.size.compute(Func::AndNot32, [&start.active, &ended]);
 
         // A domain may be smaller than a batch.

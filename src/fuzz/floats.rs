@@ -114,7 +114,7 @@ fn sprinkle(format: Format, values: &mut [u64], odds: u32, noise: Stream) {
     for (position, value) in values.iter_mut().enumerate() {
         let choice = noise.word(position as u32);
         let special = specials[choice as usize >> 16 & 15] | u64::from(choice >> 31) << (format.bits() - 1);
-        *value = if scaled(choice, odds) == 0 { special } else { *value };
+        *value ^= (*value ^ special) & u64::from(scaled(choice, odds).min(1)).wrapping_sub(1);
     }
 }
 
@@ -161,7 +161,7 @@ fn relate(format: Format, values: &mut [u64], [firsts, seconds]: [&[u64]; 2], di
             }
         };
     }
-    let near = |bits: u64, random: u32| nudged(format, bits, scaled(random, 2 * nudge + 1), nudge);
+    let near = move |bits: u64, random: u32| nudged(format, bits, scaled(random, 2 * nudge + 1), nudge);
     match dice.below(8) {
         // Equal or opposite.
         0 | 1 => each!(|own, first, _, random| near(first & !sign | own & sign, random)),
@@ -201,6 +201,17 @@ fn relate(format: Format, values: &mut [u64], [firsts, seconds]: [&[u64]; 2], di
     }
 }
 
+/// Compiles `work` for each format, since a loop that asks about its format does not vectorise.
+#[inline(always)]
+fn specialised(format: Format, work: impl FnOnce(Format)) {
+    match format {
+        Format::Half => work(Format::Half),
+        Format::BFloat => work(Format::BFloat),
+        Format::Single => work(Format::Single),
+        Format::Double => work(Format::Double),
+    }
+}
+
 /// Makes the float inputs of a run of cases.
 pub(super) struct FloatInputs<'h> {
     fields: &'h [(Field, Format)],
@@ -235,16 +246,27 @@ impl<'h> FloatInputs<'h> {
         };
         for (&(_, format), values) in self.fields.iter().zip(&mut self.values) {
             let values = values.resized(len);
-            shared.unwrap_or_else(|| Recipe::any(format, dice)).fill(format, values, dice);
+            let recipe = shared.unwrap_or_else(|| Recipe::any(format, dice));
+            specialised(
+                format,
+                #[inline(always)]
+                |format| recipe.fill(format, values, dice),
+            );
             if shared.is_none() && dice.one_in(16) {
                 let (squares, noise) = (&*HARD_SQUARES[format as usize], dice.stream());
+                let (kept, taken) = (format.infinity() & !format.min_normal(), 2 * format.min_normal() - 1);
                 for (position, value) in values.iter_mut().enumerate() {
                     let square = squares[(noise.word(position as u32) >> 24 >> (position % 8)) as usize];
-                    *value = *value & format.infinity() & !format.min_normal() | square & (2 * format.min_normal() - 1);
+                    *value = *value & kept | square & taken;
                 }
             }
             if dice.one_in(if shared.is_some() { 12 } else { 3 }) {
-                sprinkle(format, values, dice.pick(&[1, 2, 8]), dice.stream());
+                let (odds, noise) = (dice.pick(&[1, 2, 8]), dice.stream());
+                specialised(
+                    format,
+                    #[inline(always)]
+                    |format| sprinkle(format, values, odds, noise),
+                );
             }
         }
         // Vectors meet element by element, so one distance serves all the fields.
@@ -259,7 +281,12 @@ impl<'h> FloatInputs<'h> {
             let second = if second == index || self.fields[second].1 != format { first } else { second };
             if self.fields[first].1 == format {
                 let mut values = std::mem::take(&mut self.values[index]);
-                relate(format, &mut values, [&self.values[first], &self.values[second]], dice);
+                let others = [&*self.values[first], &*self.values[second]];
+                specialised(
+                    format,
+                    #[inline(always)]
+                    |format| relate(format, &mut values, others, dice),
+                );
                 self.values[index] = values;
             }
         }

@@ -31,6 +31,9 @@ pub(super) const BATCH: usize = 2048;
 /// A search with less budget than this, in about nanoseconds, has short batches, so that it still sees a few scenes.
 const BRIEF_BUDGET: u64 = 1_000_000;
 const SHORT_BATCH: usize = 512;
+/// A function with many accesses has fewer cases in a batch, down to this many, so that they make about so many in all.
+const LEAST_CASES: usize = 128;
+const BATCH_ACCESSES: usize = 1 << 19;
 /// The most bits that can be enumerated.
 const MAX_ENUMERATED: u32 = 48;
 
@@ -169,13 +172,19 @@ impl Harness {
                 .map(probe)
                 .find(|&trouble| !(trouble & !Trouble::RACE).intersects(Trouble::SKIPS))
                 == Some(Trouble::RACE);
+        let accesses = spec.oracle.reference().map_or(0, |reference| reference.program.accesses());
+        let batch = match order {
+            Order::Sampled => (BATCH_ACCESSES / accesses.next_power_of_two())
+                .clamp(LEAST_CASES, if budget < BRIEF_BUDGET { SHORT_BATCH } else { BATCH }),
+            Order::Exhaustive | Order::Sweep(_) => BATCH,
+        };
         let harness = Self {
             loops: study_loops(&mut inputs, &spec, &program, budget),
             aim: InputHints::new(&program, spec.facts(), &inputs),
             exec: Exec::new(&program, &spec, &inputs),
             start_exec: program.starting_workgroup(program.junk).waves[0].exec(),
             lanes: if per_lane { target.lanes() } else { 1 },
-            batch: if budget < BRIEF_BUDGET && fuzz.domain == Domain::Sampled { SHORT_BATCH } else { BATCH },
+            batch,
             simd: fuzz.simd,
             lanes_race,
             fitting_blocks,

@@ -60,7 +60,7 @@ impl<'p> Batches<'p> {
     pub fn with_runner(&self, device: &Device, work: impl FnOnce(&mut dyn FnMut(Range<u64>) -> bool)) {
         let (size, junk) = (self.size, self.program.junk);
         let memory = RefCell::new(BatchMemory::new(device, &self.starting_lds, size.groups(), size.simd));
-        let (common, mut frame) = (BatchStart::new(self.program, size), Frame::new(&self.plan));
+        let (common, mut frame) = (BatchStart::new(self.program, size, 0..0), Frame::new(&self.plan));
         let fills = if [Junk::ZEROS, Junk::ONES].contains(&junk) { Fills::One(junk) } else { Fills::Alike(junk.0) };
         let mut template = State::new(&self.plan, size, fills, &common.regions, &memory);
         // LDS is the only shared memory that has starting values, and it has them already.

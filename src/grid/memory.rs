@@ -6,7 +6,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::memory::{Accesses, Addresses, Buffer, Contents, Device, Shared, store_bits};
+use crate::memory::{Accesses, Addresses, Buffer, Contents, Device, Shared, bounds, store_bits};
 use crate::micro::address::{self, SHARED_APERTURE};
 use crate::simd::SimdLevel;
 
@@ -35,7 +35,7 @@ fn pattern<'a>(access: &Accesses<'a>, run: Range<usize>) -> Pattern<'a> {
     let addresses = match access.addresses {
         _ if on.iter().fold(0, |any, on| any | on) == 0 => return Pattern::Idle,
         Addresses::Same(address) => return Pattern::Same(address),
-        Addresses::Each(all) => &all[run],
+        Addresses::Each(all) => &all[run.start & (all.len() - 1)..][..run.len()],
     };
     let (first, mut gaps) = (addresses[0], 0);
     for (index, (&address, &on)) in addresses.iter().zip(on).enumerate() {
@@ -44,14 +44,9 @@ fn pattern<'a>(access: &Accesses<'a>, run: Range<usize>) -> Pattern<'a> {
     if gaps == 0 && access.bytes == 4 && first % 4 == 0 {
         return Pattern::Consecutive(first);
     }
-    let (mut low, mut high, mut bits) = (u64::MAX, 0, 0);
-    for (&address, &on) in addresses.iter().zip(on) {
-        let off = u64::from(on == 0).wrapping_neg();
-        low = low.min(address | off);
-        high = high.max(address & !off);
-        bits |= address & !off;
-    }
-    Pattern::Scattered { addresses, low, high, is_aligned: bits & u64::from(access.bytes - 1) == 0 }
+    let (low, high) = bounds(addresses, on);
+    let bits = addresses.iter().zip(on).fold(0, |any, (&address, &on)| any | address as u32 & on.min(1).wrapping_neg());
+    Pattern::Scattered { addresses, low, high, is_aligned: bits & (access.bytes - 1) == 0 }
 }
 
 /// The runs of an access, none of which has elements of two workgroups.

@@ -362,9 +362,10 @@ impl Dataflow {
                 self.add(Making::Branch, (first, false), &inputs).value = goes.into();
             }
             Micro::Rare(ref rare) if let Rare::Relative { dst, dst_offset, src, src_offset } = **rare => {
-                let (Some(dst), from) = (wave.offset(dst, dst_offset), wave.offset(src, src_offset)) else { return };
+                let Some(dst) = dst.offset_by(wave.scalar(dst_offset), wave.target) else { return };
+                let from = src.read_at(wave.scalar(src_offset), wave.target);
                 for workitem in workitems(dst.is_vector()) {
-                    let inputs = [from.unwrap_or(Word::ZERO), src_offset, dst_offset];
+                    let inputs = [from, src_offset, dst_offset];
                     let inputs = inputs.map(|word| self.read(word, workitem));
                     self.write(Making::Move, (dst, 0), workitem, &inputs);
                 }

@@ -3,9 +3,9 @@
 use super::execute::Flow;
 use super::observer::Observer;
 use super::wave::Wave;
-use crate::alu::{FloatEnv, Function, Mode, Operands, Visitor};
+use crate::alu::{FloatEnv, Func, Function, Mode, Operands, Visitor};
 use crate::memory::Pages;
-use crate::micro::{Code, Kind, Quick, SCALAR_FILE};
+use crate::micro::{Code, Kind, PairVisitor, Quick, SCALAR_FILE};
 
 /// Why a wave runs no further.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -63,6 +63,26 @@ impl Visitor for ScalarStep<'_> {
     }
 }
 
+/// Two instructions that run as one.
+struct FusedStep<'a> {
+    file: &'a mut [u32; SCALAR_FILE],
+    ops: [&'a Quick; 2],
+}
+
+impl PairVisitor for FusedStep<'_> {
+    #[inline(always)]
+    fn visit(self, first: Func, second: Func) {
+        let (Self { file, ops }, env) = (self, &mut FloatEnv::new(Mode::empty(), false));
+        let read = |file: &[u32; SCALAR_FILE], slot: u16| [file[usize::from(slot) % SCALAR_FILE], 0];
+        let passed =
+            first.evaluate_inline(&[read(file, ops[0].args[0]), read(file, ops[0].args[1]), [0; 2]], env).words;
+        file[usize::from(ops[0].dst)] = passed[0];
+        let output = second.evaluate_inline(&[read(file, ops[1].args[0]), passed, [0; 2]], env);
+        file[usize::from(ops[1].dst)] = output.words[0];
+        file[usize::from(ops[1].flag)] = output.flag;
+    }
+}
+
 impl Wave {
     /// Runs at most `budget` instructions. Gives nothing if the wave can go on.
     pub(super) fn run(
@@ -107,7 +127,12 @@ impl Wave {
             let allowed = ops.len();
             let (unfinished, target) = loop {
                 let Some(op) = ops.next() else { break (0, None) };
-                if let Some(func) = op.func {
+                if let Some(fusion) = op.fusion
+                    && let Some(next) = ops.next()
+                {
+                    fusion.visit(FusedStep { file, ops: [op, next] });
+                    continue;
+                } else if let Some(func) = op.func {
                     func.visit(ScalarStep { file, op });
                     continue;
                 }

@@ -237,10 +237,8 @@ impl Wave {
         let depth = self.scalar(Word::MODE) >> CSP_SHIFT;
         match *step {
             Rare::Relative { dst, dst_offset, src, src_offset } => {
-                // Out of range, a read takes the first register and a write is dropped.
-                let first = if src.is_vector() { Word::Vector(vector::VGPR) } else { Word::Scalar(0) };
-                let values = self.lanes(self.offset(src, src_offset).unwrap_or(first), self.exec());
-                if let Some(dst) = self.offset(dst, dst_offset) {
+                let values = self.lanes(src.read_at(self.scalar(src_offset), self.target), self.exec());
+                if let Some(dst) = dst.offset_by(self.scalar(dst_offset), self.target) {
                     self.write_lanes(dst, &values);
                     self.note_written(dst);
                 }
@@ -283,21 +281,6 @@ impl Wave {
     /// The registers that hold EXEC and the address of an entry of the branch stack.
     fn stack_entry(depth: u32) -> [[Word; 2]; 2] {
         [0, 2].map(|pair| [0, 1].map(|word| Word::sgpr(Sgpr(4 * depth as u8), pair + word)))
-    }
-
-    /// The register `offset` after `base`, if there is one.
-    pub(super) fn offset(&self, base: Word, offset: Word) -> Option<Word> {
-        let offset = u64::from(self.scalar(offset));
-        match base {
-            _ if offset == 0 => Some(base),
-            Word::Scalar(slot) if u64::from(slot) + offset < self.target.sgprs().into() => {
-                Some(Word::Scalar(slot + offset as u8))
-            }
-            Word::Vector(slot) if u64::from(slot) + offset < vector::AGPR.into() => {
-                Some(Word::Vector(slot + offset as u16))
-            }
-            _ => None,
-        }
     }
 
     fn note_written(&mut self, word: Word) {

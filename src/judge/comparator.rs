@@ -170,14 +170,25 @@ impl<'s> Comparator<'s> {
         if !self.spec.needs(Needs::ACTUAL) || !measures && !statuses.words().iter().any(is_wrong) {
             return statuses;
         }
+        memory.borrow_mut().rewind();
+        memory.borrow_mut().work += self.prediction().work;
+        self.follow((layout, batch), [start, end], memory, differences)
+    }
+
+    /// Like [`Self::compare`], but asks the oracle itself, with the code's results in hand.
+    pub fn follow(
+        &mut self,
+        (layout, batch): (&Layout, Batch),
+        [start, end]: [&mut impl Cells; 2],
+        memory: &RefCell<CaseMemory>,
+        differences: Option<&mut Differences>,
+    ) -> Column {
         let words = self
             .spec
             .results
             .iter()
             .flat_map(|(result, _)| (0..result.bits.div_ceil(32)).map(move |index| (result, index)));
         let actual: Vec<Column> = words.map(|(result, index)| layout.column(&read(end, result, index))).collect();
-        memory.borrow_mut().rewind();
-        memory.borrow_mut().work += self.prediction().work;
         self.predict(
             Batch { actual: &actual.iter().map(Column::words).collect::<Vec<_>>(), ..batch },
             &mut memory.borrow_mut(),

@@ -279,7 +279,11 @@ impl<'a> OldRun<'a> {
         });
         self.common.take_if(|(known, waves, _)| (*known, *waves) != (seating, size.waves));
         let (.., common) = self.common.get_or_insert_with(|| {
-            (seating, size.waves, BatchStart::new(&Program { launch: seating.launch, ..old.program.clone() }, size))
+            (
+                seating,
+                size.waves,
+                BatchStart::new(&Program { launch: seating.launch, ..old.program.clone() }, size, 0..0),
+            )
         });
         let shared = RefCell::new(AsReference::new(memory, &old.loads, batch.args));
         let mut state = State::new(plan, size, fills, &common.regions, &shared);

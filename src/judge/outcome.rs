@@ -283,6 +283,11 @@ impl Outcome {
 
     /// Every register that the program wrote, and the global memory that it stored to.
     pub fn written(&self) -> Vec<Reading> {
+        self.written_places().map(|(place, lanes)| self.reading(place, lanes)).collect()
+    }
+
+    /// The places of [`Self::written`], with their lanes. There may be too many to hold.
+    fn written_places(&self) -> impl Iterator<Item = (Place, u64)> {
         let Execution { end, written_scalars, .. } = &self.executions[0];
         let words = self.target().lanes() as u8 / 32;
         let mut places: Vec<(Place, u64)> = Vec::new();
@@ -295,15 +300,15 @@ impl Outcome {
         }
         places.dedup();
         places.extend(end.waves[0].written_vectors().map(|(slot, lanes)| (Cell::Vector(slot).into(), lanes)));
-        for (dword, mut bytes) in end.memory.stored() {
-            while bytes != 0 {
-                let skip = bytes.trailing_zeros();
+        let parts = end.memory.stored().flat_map(|(dword, mut bytes)| {
+            std::iter::from_fn(move || {
+                let skip = std::num::NonZero::new(bytes)?.trailing_zeros();
                 let count = 1 << (bytes >> skip).trailing_ones().ilog2();
-                places.push((Storage::Memory { address: dword + u64::from(skip), bits: 8 * count }.into(), 1));
                 bytes &= 0xf << (skip + count);
-            }
-        }
-        places.into_iter().map(|(place, lanes)| self.reading(place, lanes)).collect()
+                Some((Storage::Memory { address: dword + u64::from(skip), bits: 8 * count }.into(), 1))
+            })
+        });
+        places.into_iter().chain(parts)
     }
 
     /// For a function bound to IR that has returned, the name and value of each part of its result.
@@ -370,11 +375,12 @@ impl fmt::Display for Outcome {
                 timing.stalls.iter().map(|(cause, cycles)| format!(", {} {cycles}", cause.name())).collect();
             write!(f, "\n  cycles: issue {}{}", timing.issue_cycles(), stalls.concat())?;
         }
-        let written = self.written();
-        let width = written.iter().take(SHOWN).map(|reading| reading.place.to_string().len()).max().unwrap_or(0);
-        written.iter().take(SHOWN).try_for_each(|reading| write!(f, "\n  {reading:width$}"))?;
-        if written.len() > SHOWN {
-            write!(f, "\n  and {} more places", written.len() - SHOWN)?;
+        let mut places = self.written_places();
+        let shown: Vec<_> = places.by_ref().take(SHOWN).map(|(place, lanes)| self.reading(place, lanes)).collect();
+        let width = shown.iter().map(|reading| reading.place.to_string().len()).max().unwrap_or(0);
+        shown.iter().try_for_each(|reading| write!(f, "\n  {reading:width$}"))?;
+        if let more @ 1.. = places.count() {
+            write!(f, "\n  and {more} more places")?;
         }
         self.results().iter().try_for_each(|(name, reading)| write!(f, "\n{name} in {reading}"))?;
         self.findings.iter().try_for_each(|finding| write!(f, "\n{finding}"))?;

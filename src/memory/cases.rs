@@ -8,11 +8,15 @@
 
 use std::ops::Range;
 
-use super::dword::{Block, Dword, EACH_BYTE, GROUP_BITS, GROUP_SHIFT, Mark, Trouble, WIDTH};
+use bytemuck::Zeroable;
+
+use super::blocks::{Shape, Spread, is_variable};
+use super::directory::{Directory, GAP, Keys, address_in, group_of};
+use super::dword::{Block, Dword, EACH_BYTE, Mark, Trouble, WIDTH};
 use super::junk::{Fills, Junk};
-use super::locating::{Directory, Shape};
 use super::races::Races;
 use super::regions::Regions;
+use crate::buffer::Buffer;
 use crate::simd::SimdLevel;
 
 /// What a dword costs to use where the work does not vectorise, in about nanoseconds.
@@ -35,11 +39,17 @@ pub(crate) struct CaseMemory {
     /// The first block takes the accesses of elements that are off. Those that have no shape are stale.
     pub(super) blocks: Vec<Block>,
     pub(super) shapes: Vec<Shape>,
+    /// By block. Only those of models mean anything.
+    pub(super) keys: Vec<Keys>,
+    /// Whether there is a dword that only one side knows.
+    pub(super) has_one_sided: bool,
     pub(super) directory: Directory,
     pub(super) races: Races,
     /// Ranges that a workgroup may load from besides.
     readable: Vec<Vec<Range<u64>>>,
-    pub(super) locations: Vec<u32>,
+    /// The keys and the locations of the access under way.
+    pub(super) wanted: Buffer<u64>,
+    pub(super) locations: Buffer<u32>,
 }
 
 impl CaseMemory {
@@ -53,12 +63,15 @@ impl CaseMemory {
             work: 0,
             lanes: 1,
             fills: Fills::One(Junk::ZEROS),
-            blocks: Vec::new(),
-            shapes: Vec::new(),
+            blocks: vec![Block::zeroed()],
+            shapes: vec![Shape::SINK],
+            keys: vec![[GAP; WIDTH]],
+            has_one_sided: false,
             directory: Directory::default(),
             races: Races::default(),
             readable: Vec::new(),
-            locations: Vec::new(),
+            wanted: Buffer::default(),
+            locations: Buffer::default(),
         }
     }
 
@@ -74,7 +87,8 @@ impl CaseMemory {
         }
         (self.lanes, self.fills, self.is_troubled) = (lanes, fills, false);
         self.work = 0;
-        self.shapes.clear();
+        self.shapes.truncate(1);
+        self.has_one_sided = false;
         self.forget_uses();
     }
 
@@ -86,27 +100,27 @@ impl CaseMemory {
     /// Undoes all that the reference did but deciding the first contents, so that it can run again.
     pub fn rewind(&mut self) {
         let kept = EACH_BYTE * (1 << Mark::Fixed as u32 | 1 << Mark::Loaded as u32 | 1 << Mark::Stored as u32);
-        for block in &mut self.blocks[..self.shapes.len()] {
-            for at in 0..WIDTH {
-                let (dword, unset) = (block.get(at), Self::is_variable(block.keys[at]));
-                let expected = dword.initial & !unset;
-                block.set(at, Dword { expected, undefined: unset, marks: dword.marks & kept, ..dword });
-            }
-        }
-        self.work += (self.shapes.len() * WIDTH) as u64 / 2;
+        let (blocks, models) = (self.blocks.iter_mut().zip(&self.shapes), &self.keys[..]);
+        self.simd.vectorize(
+            #[inline(always)]
+            move || {
+                for (block, shape) in blocks {
+                    for (at, &key) in shape.keys(models).iter().enumerate() {
+                        let (dword, unset) = (block.get(at), is_variable(key));
+                        let expected = dword.initial & !unset;
+                        block.set(at, Dword { expected, undefined: unset, marks: dword.marks & kept, ..dword });
+                    }
+                }
+            },
+        );
+        self.work += self.len() as u64 / 4;
         self.troubles.fill(Trouble::empty());
         self.forget_uses();
     }
 
-    /// All ones for an LDS variable, which starts as undef.
-    #[inline(always)]
-    pub(super) fn is_variable(key: u64) -> u32 {
-        u32::from(key & !GROUP_BITS >= Regions::VARIABLES).wrapping_neg()
-    }
-
     /// How many dwords there is room taken for.
     pub fn len(&self) -> usize {
-        self.shapes.len().saturating_sub(1) * WIDTH
+        (self.shapes.len() - 1) * WIDTH
     }
 
     pub fn is_empty(&self) -> bool {
@@ -128,7 +142,7 @@ impl CaseMemory {
 
     /// The address of a location's dword.
     pub fn address_of(&self, location: u32) -> u64 {
-        self.blocks[location as usize / 4 / WIDTH].keys[location as usize / 4 % WIDTH] & !GROUP_BITS
+        address_in(self.shapes[location as usize / 4 / WIDTH].key(&self.keys, location as usize / 4 % WIDTH))
     }
 
     /// Changes one dword.
@@ -142,7 +156,8 @@ impl CaseMemory {
     }
 
     /// For each element in turn, calls `step` with its dword, the shift of its byte, and its inputs.
-    /// What that gives goes to `out`, unless it is empty.
+    /// What that gives goes to `out`, unless it is empty. The first input is zero for an element that is off, for
+    /// which `step` must change nothing and give zero.
     #[inline(always)]
     pub fn update<const N: usize>(
         &mut self,
@@ -151,26 +166,43 @@ impl CaseMemory {
         out: &mut [u32],
         step: impl Fn(&mut Dword, u32, [u32; N]) -> u32,
     ) {
-        let (first, count, blocks) = (locations[0], locations.len(), &mut self.blocks);
+        let blocks = &mut self.blocks[..];
         self.work += self.simd.vectorize(
             #[inline(always)]
             move || {
-                if let Some(start) = run_of(locations) {
-                    let run = &mut blocks[start..][..count / WIDTH];
-                    update_run(run, 8 * (first % 4), inputs, out, &step);
-                    return count as u64 / 4;
-                }
-                let inputs = inputs.map(|input| &input[..count]);
-                for (element, &location) in locations.iter().enumerate() {
-                    let (block, at) = (&mut blocks[location as usize / 4 / WIDTH], location as usize / 4 % WIDTH);
-                    let mut dword = block.get(at);
-                    let result = step(&mut dword, 8 * (location % 4), std::array::from_fn(|i| inputs[i][element]));
-                    block.set(at, dword);
-                    if let Some(out) = out.get_mut(element) {
-                        *out = result;
+                let mut work = locations.len() as u64 / 4;
+                let whole = run_of(locations);
+                for start in (0..locations.len()).step_by(WIDTH) {
+                    let end = locations.len().min(start + WIDTH);
+                    match Run::at(whole, start, locations, inputs[0]) {
+                        Run::Idle => out.get_mut(start..end).into_iter().for_each(|out| out.fill(0)),
+                        Run::From(first) => {
+                            let results = update_block(
+                                &mut blocks[first as usize / 4 / WIDTH],
+                                8 * (first % 4),
+                                (inputs, start),
+                                &step,
+                            );
+                            if !out.is_empty() {
+                                out[start..][..WIDTH].copy_from_slice(&results);
+                            }
+                        }
+                        Run::Scattered => {
+                            for element in start..end {
+                                let (number, shift) = (locations[element] as usize / 4, 8 * (locations[element] % 4));
+                                let block = &mut blocks[number / WIDTH];
+                                let mut dword = block.get(number % WIDTH);
+                                let result = step(&mut dword, shift, std::array::from_fn(|i| inputs[i][element]));
+                                block.set(number % WIDTH, dword);
+                                if let Some(out) = out.get_mut(element) {
+                                    *out = result;
+                                }
+                            }
+                            work += SCALAR_WORK * WIDTH as u64;
+                        }
                     }
                 }
-                SCALAR_WORK * count as u64
+                work
             },
         );
     }
@@ -198,73 +230,106 @@ impl CaseMemory {
     /// Gives `status` each dword that both sides know, and ORs what it makes of it into its workgroup's word.
     #[inline(always)]
     pub fn scan(&mut self, statuses: &mut [u32], status: impl Fn(Dword) -> u32) {
-        let (regions, blocks) = (&self.regions, self.blocks.iter().zip(&self.shapes).skip(1));
+        let (blocks, models) = (self.blocks.iter().zip(&self.shapes).skip(1), &self.keys[..]);
+        let regions = Some(&self.regions).filter(|_| self.has_one_sided);
         self.simd.vectorize(
             #[inline(always)]
             move || {
                 for (block, &shape) in blocks {
                     let mut found = [0; WIDTH];
                     for (at, found) in found.iter_mut().enumerate() {
-                        let is_one_sided = regions.is_one_sided(block.keys[at] & !GROUP_BITS);
-                        *found = if is_one_sided { 0 } else { status(block.get(at)) };
+                        *found = status(block.get(at));
                     }
-                    let group = |at: usize| ((block.keys[at] & GROUP_BITS) >> GROUP_SHIFT) as usize;
-                    match shape {
-                        Shape::Across => statuses[group(0)..][..WIDTH]
+                    if let Some(regions) = regions {
+                        for (found, &key) in found.iter_mut().zip(&shape.keys(models)) {
+                            *found &= u32::from(regions.is_one_sided(address_in(key))).wrapping_sub(1);
+                        }
+                    }
+                    let group = |at: usize| group_of(shape.key(models, at));
+                    match shape.spread {
+                        Spread::Across => statuses[group(0)..][..WIDTH]
                             .iter_mut()
-                            .zip(found)
+                            .zip(&found)
                             .for_each(|(status, found)| *status |= found),
-                        Shape::Within => statuses[group(0)] |= found.iter().fold(0, |any, found| any | found),
-                        Shape::Mixed => (0..WIDTH).for_each(|at| statuses[group(at)] |= found[at]),
+                        Spread::Within => statuses[group(0)] |= found.iter().fold(0, |any, found| any | found),
+                        Spread::Mixed => (0..WIDTH).for_each(|at| statuses[group(at)] |= found[at]),
                     }
                 }
             },
         );
         // Past the caches, every pass over a dword has cost more than it was charged.
-        self.work += if self.len() > CACHED_DWORDS { 4 * self.len() } else { self.len() / 2 } as u64;
+        self.work += if self.len() > CACHED_DWORDS { 4 * self.len() } else { self.len() / 4 } as u64;
     }
 
     /// Each dword that both sides know and that has been used, with its address and its workgroup.
     pub fn dwords(&self) -> impl Iterator<Item = (u64, usize, Dword)> {
-        let all =
-            self.blocks[..self.shapes.len()].iter().skip(1).flat_map(|block| (0..WIDTH).map(move |at| (block, at)));
-        all.map(|(block, at)| (block.keys[at], block.get(at)))
-            .filter(|(key, dword)| dword.marks != 0 && !self.regions.is_one_sided(key & !GROUP_BITS))
-            .map(|(key, dword)| (key & !GROUP_BITS, ((key & GROUP_BITS) >> GROUP_SHIFT) as usize, dword))
+        let blocks = self.blocks.iter().zip(&self.shapes).skip(1);
+        blocks
+            .flat_map(|(block, shape)| (0..WIDTH).map(|at| (shape.key(&self.keys, at), block.get(at))))
+            .map(|(key, dword)| (address_in(key), group_of(key), dword))
+            .filter(|(address, _, dword)| dword.marks != 0 && !self.regions.is_one_sided(*address))
     }
 }
 
-/// The first of the whole blocks that `locations` go through in order, if they do.
+/// How the locations of a block's worth of elements lie.
+pub(super) enum Run {
+    /// No element is on.
+    Idle,
+    /// Each that is on has its own place in the block that starts at this location.
+    From(u32),
+    Scattered,
+}
+
+impl Run {
+    /// That of the elements from `start` on. `whole` is what [`run_of`] says of them all.
+    #[inline(always)]
+    pub fn at(whole: Option<u32>, start: usize, locations: &[u32], on: &[u32]) -> Self {
+        if let Some(first) = whole {
+            return Self::From(first + 4 * start as u32);
+        }
+        let (Some(locations), Some(on)) =
+            (locations[start..].first_chunk::<WIDTH>(), on[start..].first_chunk::<WIDTH>())
+        else {
+            return Self::Scattered;
+        };
+        if on[0] == 0 && on.iter().fold(0, |any, on| any | on) == 0 {
+            return Self::Idle;
+        }
+        let leader = on.iter().position(|&on| on != 0).unwrap_or(0);
+        let (first, mut gaps) = (locations[leader].wrapping_sub(4 * leader as u32), 0);
+        for at in 0..WIDTH {
+            gaps |= (locations[at] ^ first.wrapping_add(4 * at as u32)) & on[at].min(1).wrapping_neg();
+        }
+        if gaps == 0 && (first as usize / 4).is_multiple_of(WIDTH) { Self::From(first) } else { Self::Scattered }
+    }
+}
+
+/// The first of `locations`, if they go through whole blocks in order.
 #[inline(always)]
-pub(super) fn run_of(locations: &[u32]) -> Option<usize> {
+pub(super) fn run_of(locations: &[u32]) -> Option<u32> {
     let first = locations[0];
     let gaps = locations.iter().zip(0..).fold(0, |any, (at, e): (_, u32)| any | at ^ (first + 4 * e));
-    let is_run = gaps == 0 && (first as usize / 4).is_multiple_of(WIDTH) && locations.len().is_multiple_of(WIDTH);
-    is_run.then_some(first as usize / 4 / WIDTH)
+    (gaps == 0 && ((first as usize / 4) | locations.len()).is_multiple_of(WIDTH)).then_some(first)
 }
 
-/// Separate `&mut` parameters tell the optimiser that the blocks overlap no input.
+/// Updates a block for the elements from `start` on. Their inputs are copied, so that the optimiser knows that the
+/// block overlaps none.
 #[inline(always)]
-fn update_run<const N: usize>(
-    blocks: &mut [Block],
+fn update_block<const N: usize>(
+    block: &mut Block,
     shift: u32,
-    inputs: [&[u32]; N],
-    out: &mut [u32],
+    (inputs, start): ([&[u32]; N], usize),
     step: &impl Fn(&mut Dword, u32, [u32; N]) -> u32,
-) {
-    for (number, block) in blocks.iter_mut().enumerate() {
-        let (mut words, mut results) = ([[0; WIDTH]; N], [0; WIDTH]);
-        for (words, input) in words.iter_mut().zip(inputs) {
-            *words = input.as_chunks().0[number];
-        }
-        for (at, result) in results.iter_mut().enumerate() {
-            let (mut dword, mut own) = (block.get(at), [0; N]);
-            own.iter_mut().zip(&words).for_each(|(own, words)| *own = words[at]);
-            *result = step(&mut dword, shift, own);
-            block.set(at, dword);
-        }
-        if let Some(out) = out.as_chunks_mut().0.get_mut(number) {
-            *out = results;
-        }
+) -> [u32; WIDTH] {
+    let (mut words, mut results) = ([[0; WIDTH]; N], [0; WIDTH]);
+    for (words, input) in words.iter_mut().zip(inputs) {
+        words.copy_from_slice(&input[start..][..WIDTH]);
     }
+    for (at, result) in results.iter_mut().enumerate() {
+        let (mut dword, mut own) = (block.get(at), [0; N]);
+        own.iter_mut().zip(&words).for_each(|(own, words)| *own = words[at]);
+        *result = step(&mut dword, shift, own);
+        block.set(at, dword);
+    }
+    results
 }

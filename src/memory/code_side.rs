@@ -1,12 +1,16 @@
 //! How the batch engine reaches the memory that waves share.
 
+use std::borrow::Cow;
+
 use super::cases::CaseMemory;
 use super::dword::{Dword, Mark};
+use crate::simd::SimdLevel;
 
 /// Where each element of an access goes.
 #[derive(Clone, Copy)]
 pub(crate) enum Addresses<'a> {
     Same(u64),
+    /// A power of two of them. If they are those of only the first few workgroups, the others repeat them.
     Each(&'a [u64]),
 }
 
@@ -26,7 +30,7 @@ impl Accesses<'_> {
     pub fn address(&self, element: usize) -> u64 {
         match self.addresses {
             Addresses::Same(address) => address,
-            Addresses::Each(addresses) => addresses[element],
+            Addresses::Each(addresses) => addresses[element & (addresses.len() - 1)],
         }
     }
 
@@ -46,11 +50,44 @@ impl Accesses<'_> {
         let straddles = |address: u64| u32::from(address as u32 % 4 + self.bytes > 4);
         match self.addresses {
             Addresses::Same(address) => straddles(address) != 0,
+            Addresses::Each(all) if straddles(all.iter().fold(0, |any, at| any | at)) == 0 => false,
             Addresses::Each(all) => {
-                all.iter().zip(self.on).fold(0, |any, (&at, &on)| any | straddles(at) & u32::from(on != 0)) != 0
+                let mut any = 0;
+                for on in self.on.chunks(all.len()) {
+                    any |= all.iter().zip(on).fold(0, |any, (&at, &on)| any | straddles(at) & on.min(1));
+                }
+                any != 0
             }
         }
     }
+}
+
+/// All ones for an element that is on. With an `if` in its place, a loop would gather.
+#[inline(always)]
+pub(super) fn wide_mask(on: u32) -> u64 {
+    u64::from(on.min(1)).wrapping_neg()
+}
+
+/// For each of `period` elements, whether it or any that repeats it is on.
+pub(crate) fn any_on(simd: SimdLevel, on: &[u32], period: usize) -> Cow<'_, [u32]> {
+    let (first, rest) = on.split_at(period);
+    let mut any = Cow::Borrowed(first);
+    if !rest.is_empty() && first.contains(&0) {
+        let any = any.to_mut();
+        simd.vectorize(
+            #[inline(always)]
+            || rest.chunks(period).for_each(|on| any.iter_mut().zip(on).for_each(|(any, on)| *any |= on)),
+        );
+    }
+    any
+}
+
+/// The lowest and the highest address of the elements that are on. With none, the first is the greater.
+#[inline(always)]
+pub(crate) fn bounds(addresses: &[u64], on: &[u32]) -> (u64, u64) {
+    addresses.iter().zip(on).fold((u64::MAX, 0), |(low, high), (&address, &on)| {
+        (low.min(address | !wide_mask(on)), high.max(address & wide_mask(on)))
+    })
 }
 
 /// Global memory, LDS and callers' frames. Each method gives nothing if only the interpreter can go on.
@@ -97,7 +134,7 @@ impl CaseMemory {
             return;
         }
         let mut locations = std::mem::take(&mut self.locations);
-        locations.resize(access.on.len(), 0);
+        locations.resized(access.on.len());
         match access.addresses {
             Addresses::Same(address) => self.locate_same(address, access.on, access.group_shift, &mut locations),
             Addresses::Each(addresses) => self.locate(addresses, 0, access.on, access.group_shift, &mut locations),

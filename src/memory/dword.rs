@@ -5,10 +5,6 @@ use bytemuck::{Pod, Zeroable};
 /// The dwords in a block.
 pub(super) const WIDTH: usize = 16;
 
-/// No region uses these bits of an address.
-pub(super) const GROUP_SHIFT: u32 = 48;
-pub(super) const GROUP_BITS: u64 = 0xfff << GROUP_SHIFT;
-
 bitflags::bitflags! {
     /// Why a workgroup's case is none, or may have several answers.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -105,8 +101,6 @@ impl Dword {
 #[repr(C, align(64))]
 pub(super) struct Block {
     fields: [[u32; WIDTH]; 5],
-    /// An address, with its workgroup in [`GROUP_BITS`].
-    pub keys: [u64; WIDTH],
 }
 
 impl Block {

@@ -50,7 +50,7 @@ impl Junk {
 
     /// What it puts in the word that has `key`, for a lane with `salt`. Masks in place of branches let it vectorise.
     #[inline(always)]
-    fn content(self, key: u32, salt: u32) -> u32 {
+    pub(super) fn content(self, key: u32, salt: u32) -> u32 {
         let (is_plain, by_lane) = (mask(self.0.wrapping_add(1) < 2), mask(self.0 >> 28 == BY_LANE));
         self.0 & is_plain | Self::mix(self.0 ^ key ^ salt & by_lane) & !is_plain
     }
@@ -70,12 +70,12 @@ impl Junk {
         move |junk, lane| bits & junk.content(key, step.wrapping_mul(lane as u32))
     }
 
-    /// What it puts in the cell of [`Regions::cell`], for waves of `lanes` lanes.
+    /// The key and the salt of the cell of [`Regions::cell`], for waves of `lanes` lanes.
     #[inline(always)]
-    pub fn at(self, [high, low]: [u32; 2], lanes: u32) -> u32 {
+    pub(super) fn site([high, low]: [u32; 2], lanes: u32) -> [u32; 2] {
         let frame = mask(high == PRIVATE_APERTURE);
         let key = key_of(PRIVATE & frame | GLOBAL & !frame, high & !frame, low & (!frame | (Regions::MAX_FRAME - 1)));
-        self.content(key, frame & LANE_STEP.wrapping_mul((low / Regions::MAX_FRAME) & lanes.wrapping_sub(1)))
+        [key, frame & LANE_STEP.wrapping_mul((low / Regions::MAX_FRAME) & lanes.wrapping_sub(1))]
     }
 
     #[inline(always)]

@@ -12,10 +12,12 @@
 //!
 //! In a grid, global memory is a [`Device`] instead: buffers with bounds, which all workgroups share.
 
+mod blocks;
 mod buffer;
 mod cases;
 mod code_side;
 mod device;
+mod directory;
 mod dword;
 mod journal;
 mod junk;
@@ -28,7 +30,7 @@ mod regions;
 
 pub(crate) use buffer::{Buffer, Contents, store_bits};
 pub(crate) use cases::CaseMemory;
-pub(crate) use code_side::{Accesses, Addresses, Shared};
+pub(crate) use code_side::{Accesses, Addresses, Shared, any_on, bounds};
 pub(crate) use device::Device;
 pub(crate) use dword::{Dword, Mark, Trouble};
 pub(crate) use journal::{Entry, Journal, Transfer, changed_bytes};

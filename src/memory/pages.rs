@@ -17,6 +17,7 @@ const PAGE_DWORDS: usize = 64;
 pub(crate) const MAX_BYTES: usize = 256 << 20;
 
 #[derive(Clone, Copy, Default)]
+#[repr(C, packed(2))]
 pub(crate) struct Dword {
     pub value: u32,
     /// A bit for each byte that is not junk.
@@ -156,13 +157,16 @@ impl Pages {
     }
 
     /// Each dword of global memory or LDS that the program stored to, by address, with the bytes stored.
-    pub fn stored(&self) -> Vec<(u64, u8)> {
-        let stored = self.known().filter_map(|(cell, _, dword)| match cell {
-            Cell::Global(address) if dword.stored != 0 => Some((address, dword.stored)),
+    pub fn stored(&self) -> impl Iterator<Item = (u64, u8)> {
+        let global = self.pages.iter().filter_map(|(page, dwords)| match *page {
+            (Cell::Global(start), _) => Some((start, dwords)),
             _ => None,
         });
-        let mut stored: Vec<_> = stored.collect();
-        stored.sort_unstable();
-        stored
+        let mut pages: Vec<_> = global.collect();
+        pages.sort_unstable_by_key(|&(start, _)| start);
+        let dwords = pages
+            .into_iter()
+            .flat_map(|(start, dwords)| (0..).zip(&**dwords).map(move |(at, dword)| (start + 4 * at, dword.stored)));
+        dwords.filter(|&(_, bytes)| bytes != 0)
     }
 }

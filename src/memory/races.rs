@@ -3,7 +3,9 @@
 //! Each byte remembers who has used it since the workgroup's last barrier, and how. Two workitems race if
 //! either writes plainly, or if only one of them is atomic. To write what is there already is let pass.
 
-use super::cases::{CaseMemory, SCALAR_WORK, run_of};
+use std::ops::Range;
+
+use super::cases::{CaseMemory, Run, SCALAR_WORK, run_of};
 use super::dword::{Trouble, WIDTH};
 
 /// How the reference uses a byte.
@@ -19,25 +21,32 @@ const OWNER_SHIFT: u32 = 2;
 const SEVERAL: u32 = 0x7ff;
 const EPOCH_SHIFT: u32 = 13;
 
-/// The uses of a block's dwords.
+/// A word for each dword of a block.
 #[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+struct Words([u32; WIDTH]);
+
+/// The uses of a batch's dwords, by block.
+#[derive(Default)]
 struct Uses {
-    /// For each byte of a dword, its epoch, owner and [`Use`].
-    bytes: [[u32; WIDTH]; 4],
+    /// For each byte of a dword, its epoch, owner and [`Use`]. While only whole dwords are used, there is one for all.
+    bytes: [Vec<Words>; 4],
+    is_split: bool,
     /// The number of the last atomic operation.
-    operations: [u32; WIDTH],
+    operations: Vec<Words>,
 }
 
 #[derive(Default)]
 pub(super) struct Races {
-    uses: Vec<Uses>,
+    uses: Uses,
     /// How many barriers each workgroup has passed.
     epochs: Vec<u32>,
 }
 
 impl Races {
     pub fn clear(&mut self) {
-        self.uses.clear();
+        self.uses.bytes.iter_mut().chain([&mut self.uses.operations]).for_each(Vec::clear);
+        self.uses.is_split = false;
         self.epochs.clear();
     }
 }
@@ -70,47 +79,71 @@ fn after(old: u32, new: u32) -> (u32, bool) {
 }
 
 impl Uses {
-    /// Notes that consecutive workitems use a dword each, unless one meets another. `first` is the first one's state.
-    #[inline(always)]
-    fn note_block(&mut self, first: u32, on: &[u32; WIDTH], bits: u32, operation: u32) -> bool {
-        let (mut new, mut meets) = (*self, false);
-        for (byte, states) in new.bytes.iter_mut().enumerate() {
-            let is_used = bits >> (8 * byte) & 1 != 0;
-            for at in 0..WIDTH {
-                let ((state, is_shared), is_on) =
-                    (after(states[at], first + ((at as u32) << OWNER_SHIFT)), is_used & (on[at] != 0));
-                states[at] = if is_on { state } else { states[at] };
-                meets |= is_on & is_shared;
-            }
+    /// Makes ready for uses of `bytes` bytes, in `blocks` blocks.
+    fn prepare(&mut self, blocks: usize, kind: Use, bytes: u32) {
+        if bytes < 4 && !std::mem::replace(&mut self.is_split, true) {
+            let [whole, rest @ ..] = &mut self.bytes;
+            rest.iter_mut().for_each(|states| states.clone_from(whole));
         }
-        for (last, &on) in new.operations.iter_mut().zip(on) {
-            *last = if on != 0 { operation } else { *last };
-        }
-        if !meets {
-            *self = new;
-        }
-        !meets
+        let kept = self.bytes.iter_mut().take(if self.is_split { 4 } else { 1 });
+        let operations = (kind == Use::Atomic).then_some(&mut self.operations);
+        kept.chain(operations).for_each(|words| words.resize(blocks, Words::default()));
     }
 
-    /// Notes a use of dword `at`, and says what is amiss with it.
+    /// The bytes whose states a use of `bits` changes.
     #[inline(always)]
-    fn note(&mut self, at: usize, usage: Usage) -> Trouble {
-        let mut trouble = Trouble::empty();
-        for (byte, states) in self.bytes.iter_mut().enumerate().filter(|(byte, _)| usage.bits >> (8 * byte) & 1 != 0) {
-            let (is_same_kind, (state, is_shared)) =
-                (states[at] & KIND == usage.kind as u32, after(states[at], usage.state));
-            states[at] = state;
+    fn bytes_of(&self, bits: u32) -> Range<usize> {
+        if self.is_split { bits.trailing_zeros() as usize / 8..4 - bits.leading_zeros() as usize / 8 } else { 0..1 }
+    }
+
+    /// Notes that consecutive workitems use a dword of a block each, unless one meets another. `first` is the first's use.
+    #[inline(always)]
+    fn note_block(&mut self, block: usize, on: [u32; WIDTH], first: Usage) -> bool {
+        let (state, mut meets) = (|at: usize| first.state + ((at as u32) << OWNER_SHIFT), 0);
+        for byte in self.bytes_of(first.bits) {
+            let Words(old) = self.bytes[byte][block];
+            for at in 0..WIDTH {
+                meets |= on[at] & u32::from(after(old[at], state(at)).1).wrapping_neg();
+            }
+        }
+        if meets != 0 {
+            return false;
+        }
+        for byte in self.bytes_of(first.bits) {
+            for (at, old) in self.bytes[byte][block].0.iter_mut().enumerate() {
+                *old ^= (*old ^ after(*old, state(at)).0) & on[at].min(1).wrapping_neg();
+            }
+        }
+        if first.kind == Use::Atomic {
+            for (last, on) in self.operations[block].0.iter_mut().zip(&on) {
+                *last = if *on != 0 { first.operation } else { *last };
+            }
+        }
+        true
+    }
+
+    /// Notes a use of dword `number`, and says what is amiss with it.
+    #[inline(always)]
+    fn note(&mut self, number: usize, usage: Usage) -> Trouble {
+        let (block, at, mut trouble) = (number / WIDTH, number % WIDTH, Trouble::empty());
+        for byte in self.bytes_of(usage.bits) {
+            let old = &mut self.bytes[byte][block].0[at];
+            let (is_same_kind, (state, is_shared)) = (*old & KIND == usage.kind as u32, after(*old, usage.state));
+            let changed = if self.is_split { usage.changed >> (8 * byte) & 0xff } else { usage.changed };
+            *old = state;
             trouble |= match usage.kind {
                 _ if !is_shared => Trouble::empty(),
                 _ if !is_same_kind => Trouble::RACE,
                 Use::Read => Trouble::empty(),
-                Use::Write if usage.changed >> (8 * byte) & 0xff == 0 => Trouble::empty(),
+                Use::Write if changed == 0 => Trouble::empty(),
                 Use::Write => Trouble::RACE,
-                Use::Atomic if usage.operation == self.operations[at] => Trouble::CONTENDED,
+                Use::Atomic if usage.operation == self.operations[block].0[at] => Trouble::CONTENDED,
                 Use::Atomic => Trouble::INTERLEAVED,
             };
         }
-        self.operations[at] = usage.operation;
+        if usage.kind == Use::Atomic {
+            self.operations[block].0[at] = usage.operation;
+        }
         trouble
     }
 }
@@ -121,11 +154,11 @@ impl CaseMemory {
     pub fn note_uses(&mut self, kind: Use, locations: &[u32], on: &[u32], bytes: u32, values: &[u32], operation: u32) {
         let (shift, groups) = ((locations.len() / self.groups()).ilog2(), self.groups());
         let (Races { uses, epochs }, blocks, troubles) = (&mut self.races, &self.blocks, &mut self.troubles);
-        uses.resize(self.shapes.len(), Uses::default());
+        uses.prepare(self.shapes.len(), kind, bytes);
         epochs.resize(groups, 0);
         let (ones, mut last, mut is_troubled) = (u32::MAX >> (32 - 8 * bytes), (0, 0), false);
         let state = |element: usize| state_of(epochs[element >> shift], element as u32 & ((1 << shift) - 1), kind);
-        let mut note_each = |uses: &mut [Uses], elements: std::ops::Range<usize>| {
+        let mut note_each = |uses: &mut Uses, elements: Range<usize>| {
             for element in elements.filter(|&element| on[element] != 0) {
                 let (location, group) = (locations[element], element >> shift);
                 // One cause is enough to skip a case.
@@ -143,7 +176,7 @@ impl CaseMemory {
                     }
                 });
                 let usage = Usage { kind, state: state(element), operation, bits: ones << at, changed };
-                let trouble = uses[number / WIDTH].note(number % WIDTH, usage);
+                let trouble = uses.note(number, usage);
                 troubles[group] |= trouble;
                 is_troubled |= !trouble.is_empty();
             }
@@ -151,17 +184,25 @@ impl CaseMemory {
         self.work += self.simd.vectorize(
             #[inline(always)]
             || {
-                let mut work = locations.len() as u64 / 2;
-                for (first, own) in (0..).step_by(WIDTH).zip(locations.chunks(WIDTH)) {
-                    let (on, bits) =
-                        (on[first..].first_chunk().filter(|_| 1 << shift >= WIDTH), ones << (8 * (own[0] % 4)));
-                    let is_done = match (on, run_of(own)) {
-                        (Some(on), _) if *on == [0; WIDTH] => true,
-                        (Some(on), Some(block)) => uses[block].note_block(state(first), on, bits, operation),
-                        _ => false,
+                let (mut work, whole) = (locations.len() as u64 / 4, run_of(locations));
+                for start in (0..locations.len()).step_by(WIDTH) {
+                    let own = on[start..].first_chunk().filter(|_| 1 << shift >= WIDTH);
+                    let is_done = match (own, Run::at(whole, start, locations, on)) {
+                        (_, Run::Idle) => true,
+                        (Some(&on), Run::From(first)) => {
+                            let usage = Usage {
+                                kind,
+                                state: state(start),
+                                operation,
+                                bits: ones << (8 * (first % 4)),
+                                changed: 0,
+                            };
+                            uses.note_block(first as usize / 4 / WIDTH, on, usage)
+                        }
+                        (None, _) | (_, Run::Scattered) => false,
                     };
                     if !is_done {
-                        note_each(uses, first..first + own.len());
+                        note_each(uses, start..locations.len().min(start + WIDTH));
                         work += 2 * SCALAR_WORK * WIDTH as u64;
                     }
                 }

@@ -13,8 +13,8 @@ const FRAME_BITS: u32 = 20;
 pub(crate) struct Regions {
     /// The dispatch packet and the arguments.
     pub provided: Range<u64>,
-    /// Whether that is only the memory that expectations name, which the code may store to.
-    pub is_named: bool,
+    /// The memory that expectations name, if a batch holds that like registers too.
+    pub named: Range<u64>,
     /// Below this, a lane's scratch memory is its caller's frame.
     pub frame: u32,
     /// From this on, a lane has no scratch memory.
@@ -27,7 +27,7 @@ pub(crate) struct Regions {
 
 impl Default for Regions {
     fn default() -> Self {
-        Self { provided: 0..0, is_named: false, frame: 0, stack_limit: u32::MAX, own_lds: 0, needs_flat_scratch: false }
+        Self { provided: 0..0, named: 0..0, frame: 0, stack_limit: u32::MAX, own_lds: 0, needs_flat_scratch: false }
     }
 }
 
@@ -64,10 +64,11 @@ impl Regions {
         }
     }
 
-    /// Whether the driver or the loader decides what is there.
+    /// Whether each engine holds it for itself, as it does all that the driver or the loader decides.
     #[inline(always)]
     pub fn is_reserved(&self, address: u64) -> bool {
         (self.provided.start <= address) & (address < self.provided.end)
+            | (self.named.start <= address) & (address < self.named.end)
             | (address.wrapping_sub(address::RESERVED) < address::END - address::RESERVED)
     }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::fusion::Fusion;
 use super::lower::{Site, lower};
 use super::operation::{Alu, Micro, OUTSIDE, Pair, Word};
 use super::probe::Probes;
@@ -42,13 +43,15 @@ pub(crate) struct Quick {
     /// Kept out of `kind`, so that the dispatch loop finds it with one test.
     pub func: Option<Func>,
     pub kind: Kind,
+    /// Set if it and the next instruction can run as one.
+    pub fusion: Option<Fusion>,
     pub dst: u8,
     pub flag: u8,
     pub args: [u16; 3],
 }
 
 impl Quick {
-    const NOTHING: Self = Self { func: None, kind: Kind::Nothing, dst: 0, flag: 0, args: [0; 3] };
+    const NOTHING: Self = Self { func: None, kind: Kind::Nothing, fusion: None, dst: 0, flag: 0, args: [0; 3] };
 }
 
 const _: () = assert!(size_of::<Quick>() == 12);
@@ -102,6 +105,7 @@ impl Code {
             quick.push(pool.quick(&steps[start..]).unwrap_or(Quick { kind: Kind::Steps, ..Quick::NOTHING }));
             step_starts.push(steps.len() as u32);
         }
+        (1..quick.len()).for_each(|second| fuse(&mut quick[second - 1..=second]));
         Self {
             target,
             instructions,
@@ -187,6 +191,21 @@ impl Code {
     }
 }
 
+/// Marks the first of two instructions if the second takes its result, which then becomes its second argument.
+fn fuse(pair: &mut [Quick]) {
+    let [first, second] = pair else { return };
+    let Some(fusion) = first.func.zip(second.func).and_then(|(first, second)| Fusion::of(first, second)) else {
+        return;
+    };
+    let args = &mut second.args[..2];
+    // The first one's flag is never written.
+    let is_flag_dead = [SINK, second.flag].contains(&first.flag) && !args.contains(&first.flag.into());
+    if let Some(taken) = args.iter().position(|&arg| arg == u16::from(first.dst)).filter(|_| is_flag_dead) {
+        args.swap(taken, 1);
+        first.fusion = Some(fusion);
+    }
+}
+
 /// The addition of a literal to the result of the `s_getpc_b64` at `getpc`: its index, the literal, and the offset that it gives.
 pub(crate) fn pc_relative(
     instructions: &[Instruction],
@@ -237,6 +256,7 @@ impl Pool {
             [] => Some(Quick::NOTHING),
             [Micro::Branch { test, if_zero, target }] if target != OUTSIDE => Some(Quick {
                 func: None,
+                fusion: None,
                 kind: if if_zero { Kind::BranchIfZero } else { Kind::BranchIfNotZero },
                 dst: slot_or(test[0], ZERO),
                 flag: slot_or(test[1], ZERO),
@@ -248,6 +268,7 @@ impl Pool {
                     [self.slot(args[0], words[0])?, self.slot(args[1], words[1])?, self.slot(args[2], words[2])?];
                 Some(Quick {
                     func: Some(func),
+                    fusion: None,
                     kind: Kind::Nothing,
                     dst: slot_or(results[0], SINK),
                     flag: slot_or(results[2], SINK),

@@ -7,6 +7,7 @@
 pub(crate) mod address;
 mod code;
 mod constants;
+mod fusion;
 mod hwreg;
 mod lower;
 mod operation;
@@ -18,6 +19,7 @@ mod tests;
 
 pub(crate) use code::{Code, FUNCTION_END, Kind, POOL, Quick, SCALAR_FILE, pc_relative};
 pub(crate) use constants::Constants;
+pub(crate) use fusion::PairVisitor;
 pub(crate) use hwreg::HwregBank;
 pub(crate) use lower::{Site, lower};
 pub(crate) use operation::{Alu, Atomic, Micro, OUTSIDE, Pair, Rare, Word, scalar, vector};

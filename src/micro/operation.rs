@@ -5,6 +5,7 @@ use super::permute::Permute;
 use super::place::Cell;
 use crate::alu::Func;
 use crate::isa::Sgpr;
+use crate::target::Target;
 
 /// Slots of the scalar file. Each [`Sgpr`] is the slot of its own number.
 pub(crate) mod scalar {
@@ -82,6 +83,28 @@ impl Word {
 
     pub fn pair(value: u64) -> Pair {
         [Self::Const(value as u32), Self::Const((value >> 32) as u32)]
+    }
+
+    /// The register `offset` after this one, if there is one. A write to any other is dropped.
+    pub fn offset_by(self, offset: u32, target: Target) -> Option<Self> {
+        let is_below = |slot: u16, end: u16| offset < end.saturating_sub(slot).into();
+        match self {
+            _ if offset == 0 => Some(self),
+            Self::Scalar(slot) if is_below(slot.into(), target.sgprs().into()) => {
+                Some(Self::Scalar(slot + offset as u8))
+            }
+            Self::Vector(slot) if is_below(slot, vector::AGPR) => Some(Self::Vector(slot + offset as u16)),
+            _ => None,
+        }
+    }
+
+    /// The same for a read, which out of range takes the first register.
+    pub fn read_at(self, offset: u32, target: Target) -> Self {
+        self.offset_by(offset, target).unwrap_or(if self.is_vector() {
+            Self::Vector(vector::VGPR)
+        } else {
+            Self::Scalar(0)
+        })
     }
 
     /// Dword `index` of the tuple that starts at `first`.
@@ -168,7 +191,7 @@ pub(crate) enum Micro {
     Trap,
     /// Not an instruction: the code of a function ends here.
     FunctionEnd,
-    /// Something that only the interpreter does.
+    /// Something that, but for an indexed move, only the interpreter does.
     Rare(Box<Rare>),
 }
 

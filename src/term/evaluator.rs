@@ -3,7 +3,7 @@
 use ruint::aliases::U256;
 
 use super::batch::{Batch, Prediction, Word};
-use super::graph::{Given, Op, Sink};
+use super::graph::{Given, MemoryOp, Op, Sink};
 use super::kernels::{self, map, vectorized};
 use super::memory::{Accessor, Context};
 use super::number::Number;
@@ -25,11 +25,14 @@ pub(crate) struct Evaluator<'p> {
     /// 1 for each element that runs, and the lanes and masks that it was made from.
     active: Buffer<u32>,
     masks: (usize, Vec<u64>),
+    /// Whether `active` repeats, and whether any element may have been skipped.
+    active_repeats: bool,
+    has_skips: bool,
     accessor: Accessor,
     objects: Objects<'p>,
     /// The first step of each loop that is running.
     loops: Vec<usize>,
-    /// Each element's own words of [`Prediction::definedness`].
+    /// Each element's own words of [`Prediction::definedness`], or one period of them.
     definedness: Vec<Buffer<u32>>,
     pub prediction: Prediction,
 }
@@ -42,6 +45,8 @@ impl<'p> Evaluator<'p> {
             banks: banks(program.slots),
             active: Buffer::default(),
             masks: Default::default(),
+            active_repeats: false,
+            has_skips: true,
             accessor: Accessor::default(),
             objects: Objects::new(&program.objects, simd),
             loops: Vec::new(),
@@ -53,13 +58,14 @@ impl<'p> Evaluator<'p> {
     /// What the batch should give. Its loads and stores go to `memory`.
     pub(crate) fn run(&mut self, batch: &Batch<'_>, memory: &mut CaseMemory) -> &Prediction {
         let mut banks = std::mem::take(&mut self.banks);
-        let storage = &mut Storage { count: batch.waves * batch.lanes, banks: &mut banks, args: batch.args };
+        let storage = &mut Storage::new(batch, &mut banks);
         self.start(batch, storage);
         let (steps, simd) = (&self.program.steps, self.simd);
         let mut next = if storage.count == 0 { steps.len() } else { 0 };
         while let Some(step) = steps.get(next) {
             next += 1;
-            self.prediction.work += step.work(batch.waves, batch.lanes);
+            self.prepare(step, storage);
+            self.prediction.work += step.work(storage.count);
             self.prediction.steps += 1;
             match step.op {
                 Op::LoopStart => self.loops.push(next - 1),
@@ -67,6 +73,7 @@ impl<'p> Evaluator<'p> {
                     let start = self.loops.pop().unwrap_or(next);
                     let conditions = storage.get::<u32>(step.inputs[0]);
                     if memory.is_full() {
+                        self.has_skips = true;
                         let skipped = self.prediction.skipped.iter_mut().zip(conditions);
                         skipped.for_each(|(skipped, goes_on)| *skipped |= Trouble::LIMIT.bits() * goes_on);
                     } else if vectorized!(simd, u32 => conditions.iter().fold(0, |any, condition| any | condition)) != 0
@@ -89,6 +96,27 @@ impl<'p> Evaluator<'p> {
         &self.prediction
     }
 
+    /// Decides how many elements a step takes, and sees that its inputs have them.
+    #[inline(always)]
+    fn prepare(&self, step: &Step, storage: &mut Storage) {
+        let inputs = &step.inputs[..step.arity];
+        let is_short = storage.period < storage.elements
+            && inputs.iter().all(|&slot| storage.repeats(slot))
+            && match step.op {
+                Op::Argument(first) => storage.argument_repeats(first, step.bits),
+                Op::Alive => self.active_repeats && !self.has_skips,
+                Op::Skip(_) => storage.shortest::<u32>(inputs[0]).iter().fold(0, |any, word| any | word) == 0,
+                Op::Defined(_) => true,
+                op => op.is_pure(),
+            };
+        storage.count = if is_short { storage.period } else { storage.elements };
+        if !is_short {
+            // Memory makes good use of addresses that repeat.
+            let is_locate = matches!(step.op, Op::Memory(MemoryOp::Locate { .. }));
+            inputs[..if is_locate { 1 } else { inputs.len() }].iter().for_each(|&slot| storage.spell_out(slot));
+        }
+    }
+
     fn start(&mut self, batch: &Batch<'_>, storage: &mut Storage) {
         let (count, prediction) = (storage.count, &mut self.prediction);
         if self.active.len() != count {
@@ -107,13 +135,16 @@ impl<'p> Evaluator<'p> {
             });
         }
         (prediction.work, prediction.steps, prediction.wasted_inputs) = (0, 0, false);
-        prediction.skipped.resized(count).fill(0);
+        self.active_repeats = batch.active.len() == 1 || storage.has_period(&self.active);
+        if std::mem::take(&mut self.has_skips) || prediction.skipped.len() != count {
+            prediction.skipped.resized(count).fill(0);
+        }
         prediction.volatile.clear();
         prediction.events.clear();
         prediction.values.clear();
         prediction.plain.clear();
         prediction.updated.clear();
-        self.definedness.iter_mut().for_each(|words| words.resized(count).fill(0));
+        self.definedness.iter_mut().for_each(|words| words.resized(storage.period).fill(0));
         self.accessor.reset();
         self.objects.reset(count);
     }
@@ -123,10 +154,8 @@ impl<'p> Evaluator<'p> {
             (self.simd, &*self.active, &mut self.prediction);
         // What a skipped workitem does to memory is unknown, so its whole workgroup is skipped.
         let size = 1 << batch.element_shift();
-        let spreads = self.program.has_effects
-            && size > 1
-            && vectorized!(simd, u32 => skipped.iter().fold(0, |any, word| any | word)) != 0;
-        if spreads || memory.is_troubled {
+        if self.program.has_effects && size > 1 && self.has_skips || memory.is_troubled {
+            self.has_skips = true;
             for ((skipped, active), trouble) in skipped.chunks_mut(size).zip(active.chunks(size)).zip(&memory.troubles)
             {
                 let all = skipped.iter().fold((*trouble & Trouble::SKIPS).bits(), |any, word| any | word);
@@ -134,9 +163,13 @@ impl<'p> Evaluator<'p> {
             }
         }
         definedness.clear();
+        let periods = if self.active_repeats && !self.has_skips { 1 } else { usize::MAX };
         definedness.extend(self.definedness.iter().map(|words| {
-            let rows = words.iter().zip(&**skipped).zip(active);
-            vectorized!(simd, u32 => rows.fold(0, |any, ((word, &skipped), &on)| any | word & u32::from(on > skipped).wrapping_neg()))
+            let (mut any, parts) = (0, skipped.chunks(words.len().max(1)).zip(active.chunks(words.len().max(1))));
+            vectorized!(simd, u32 => for (skipped, active) in parts.take(periods) {
+                any |= words.iter().zip(skipped).zip(active).fold(0, |any, ((&word, &skipped), &on)| any | word & on.saturating_sub(skipped).wrapping_neg());
+            });
+            any
         }));
         *work += self.objects.work;
     }
@@ -195,7 +228,7 @@ impl<'p> Evaluator<'p> {
     }
 
     fn apply_effect(&mut self, step: &Step, batch: &Batch<'_>, storage: &mut Storage) {
-        let Self { simd, objects, prediction, .. } = self;
+        let Self { simd, objects, prediction, has_skips, .. } = self;
         let [a, b, c, d, e, f] = step.inputs;
         let active = &*self.active;
         match step.op {
@@ -204,12 +237,14 @@ impl<'p> Evaluator<'p> {
             }),
             Op::Skip(trouble) => {
                 let rows = prediction.skipped.iter_mut().zip(active).zip(storage.get::<u32>(a));
-                vectorized!(simd, u32 => for ((skipped, active), condition) in rows {
+                let cause = trouble.bits();
+                *has_skips |= vectorized!(simd, u32 => rows.fold(0, move |any, ((skipped, &active), &condition)| {
                     // The first cause stands, since all that follows it is of no account.
-                    *skipped |= if (active & condition) > *skipped { trouble.bits() } else { 0 };
-                });
+                    *skipped |= cause & (active & condition).saturating_sub(*skipped).wrapping_neg();
+                    any | *skipped
+                })) != 0;
             }
-            Op::SkipWaves if batch.lanes > 1 => {
+            Op::SkipWaves if batch.lanes > 1 && *has_skips => {
                 for (skipped, on) in
                     prediction.skipped.chunks_exact_mut(batch.lanes).zip(active.chunks_exact(batch.lanes))
                 {
@@ -218,7 +253,10 @@ impl<'p> Evaluator<'p> {
                 }
             }
             Op::StoreObject { offset, bytes } => {
-                let refuse = |element: usize| prediction.skipped[element] |= Trouble::UNDEFINED.bits();
+                let refuse = |element: usize| {
+                    prediction.skipped[element] |= Trouble::UNDEFINED.bits();
+                    *has_skips = true;
+                };
                 objects.store(
                     &object_access(step, storage, offset, bytes),
                     [d, e, f].map(|slot| storage.get(slot)),
@@ -232,12 +270,16 @@ impl<'p> Evaluator<'p> {
             }
             Op::Defined(output) => {
                 let words = self.definedness.len().max(output / 16 + 1);
-                self.definedness.resize_with(words, || Buffer::filled(storage.count, 0));
-                let rows =
-                    self.definedness[output / 16].iter_mut().zip(storage.get::<u32>(a)).zip(storage.get::<u32>(b));
-                vectorized!(simd, u32 => for ((word, some), not_all) in rows {
-                    *word |= (some | not_all << 1) << (2 * (output % 16));
-                });
+                self.definedness.resize_with(words, || Buffer::filled(storage.period, 0));
+                let (words, shift) = (&mut self.definedness[output / 16], 2 * (output % 16) as u32);
+                words.repeat_to(storage.count);
+                let (parts, some, not_all) =
+                    (words.chunks_mut(storage.count), storage.get::<u32>(a), storage.get::<u32>(b));
+                vectorized!(simd, u32 => parts.for_each(move |words| {
+                    for ((word, some), not_all) in words.iter_mut().zip(some).zip(not_all) {
+                        *word |= (some | not_all << 1) << shift;
+                    }
+                }));
             }
             Op::Name(number) if prediction.values.len() < MAX_NAMED => {
                 let rows = (0..).zip(storage.get::<u32>(a).iter().zip(active)).zip(storage.get::<u32>(b));

@@ -146,6 +146,18 @@ pub(crate) enum Op {
     Repeat,
 }
 
+impl Op {
+    /// Whether its result in a workgroup follows from its inputs there, and from what the whole batch shares.
+    #[inline(always)]
+    pub(super) fn is_pure(self) -> bool {
+        use Op::*;
+        let is_given = matches!(self, Constant(_) | Lane | StartMode | Workitem(_) | Given(_) | ObjectSize);
+        let is_arithmetic =
+            matches!(self, Copy | SignExtend(_) | Unary(_) | Binary(_) | Compare(..) | Select | Float(..));
+        is_given || is_arithmetic || matches!(self, FirstLane | Shuffle | Ballot)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Node {
     pub(crate) op: Op,

@@ -56,15 +56,22 @@ fn unary<T: Number>(simd: SimdLevel, op: Unary, width: Width<T>, out: &mut [T], 
     vectorized!(simd, T => map(out, a, #[inline(always)] move |a| op.apply(width, a)));
 }
 
+/// `a` if `condition` is 1, and `b` if it is 0. An `if` would become a choice of address, and that a gather.
+#[inline(always)]
+fn chosen<T: Number>(condition: u32, a: T, b: T) -> T {
+    debug_assert!(condition <= 1);
+    b ^ (a ^ b) & T::zero().wrapping_sub(&condition.cast())
+}
+
 fn select<T: Number>(simd: SimdLevel, out: &mut [T], conditions: &[u32], a: &[T], b: &[T]) {
     vectorized!(simd, T => for (((out, &condition), &a), &b) in out.iter_mut().zip(conditions).zip(a).zip(b) {
-        *out = if condition != 0 { a } else { b };
+        *out = chosen(condition, a, b);
     });
 }
 
 pub(super) fn assign<T: Number>(simd: SimdLevel, out: &mut [T], mask: &[u32], values: &[T]) {
     vectorized!(simd, T => for ((out, &mask), &value) in out.iter_mut().zip(mask).zip(values) {
-        *out = if mask != 0 { value } else { *out };
+        *out = chosen(mask, value, *out);
     });
 }
 

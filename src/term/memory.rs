@@ -68,7 +68,7 @@ impl Accessor {
         };
         match op {
             MemoryOp::Locate { offset } => {
-                storage.write(step.output, |out, storage| memory.locate(storage.get(b), offset, storage.get(a), shift, out));
+                storage.write(step.output, |out, storage| memory.locate(storage.shortest(b), offset, storage.get(a), shift, out));
             }
             MemoryOp::Load { bytes, align, kind, skew } => storage.write(step.output, |out: &mut [u32], storage| {
                 let (on, locations, mut fresh) = (storage.get(a), storage.get(b), storage.get::<u32>(c));
@@ -76,7 +76,8 @@ impl Accessor {
                 let visit = self.visits.entry(number).or_insert(skew);
                 if let first @ 1.. = std::mem::replace(visit, *visit + 1) * 65 % fresh.len() {
                     self.rotated.clear();
-                    self.rotated.extend(fresh[first..].iter().chain(&fresh[..first]));
+                    self.rotated.extend_from_slice(&fresh[first..]);
+                    self.rotated.extend_from_slice(&fresh[..first]);
                     fresh = &self.rotated;
                 }
                 let (ones, decides) = (ones(bytes), u32::from(batch.decides_loads).wrapping_neg());

@@ -23,13 +23,15 @@ pub(super) struct Step {
     /// Never one of the inputs.
     pub(super) output: Slot,
     pub(super) inputs: [Slot; MAX_INPUTS],
+    /// How many of those it has.
+    pub(super) arity: usize,
     /// Whether nothing reads the first input after this.
     pub(super) ends_first: bool,
 }
 
 impl Step {
-    /// About how many nanoseconds it takes on a batch.
-    pub(super) fn work(&self, waves: usize, lanes: usize) -> u64 {
+    /// About how many nanoseconds it takes on some elements.
+    pub(super) fn work(&self, elements: usize) -> u64 {
         let widest =
             self.inputs.iter().fold(self.output.class as usize, |widest, slot| widest.max(slot.class as usize));
         let for_32_elements = match self.op {
@@ -40,7 +42,7 @@ impl Step {
             // Past 64 bits there is no SIMD.
             _ => [1, 2, 16, 64][widest],
         };
-        10 + (for_32_elements * waves * lanes / 32) as u64
+        10 + (for_32_elements * elements / 32) as u64
     }
 }
 
@@ -126,6 +128,11 @@ fn deaths(nodes: &[Node], needed: &[bool]) -> Vec<Vec<usize>> {
 }
 
 impl Program {
+    /// How many steps find a place in memory.
+    pub(crate) fn accesses(&self) -> usize {
+        self.steps.iter().filter(|step| matches!(step.op, Op::Memory(MemoryOp::Locate { .. }))).count()
+    }
+
     /// The program that gives the results or, with `aims`, the aims.
     pub(crate) fn new(nodes: &[Node], objects: &[Object], aims: bool) -> Result<Self> {
         let needed = needed(nodes, aims);
@@ -156,7 +163,14 @@ impl Program {
                 op => {
                     let inputs = std::array::from_fn(|i| node.inputs.get(i).map_or(output, |&input| slots[input]));
                     let ends_first = node.inputs.first().is_some_and(|first| deaths[number].contains(first));
-                    program.steps.push(Step { op, bits: node.bits, output, inputs, ends_first });
+                    program.steps.push(Step {
+                        op,
+                        bits: node.bits,
+                        output,
+                        inputs,
+                        arity: node.inputs.len(),
+                        ends_first,
+                    });
                 }
             }
             // A load whose value nothing takes leaves its slot at once.

@@ -1,9 +1,16 @@
 //! Where columns are kept while a program runs.
+//!
+//! Pointers, workitem ids and most masks are the same in every workgroup. Such a column *repeats*: only its first
+//! period is computed and kept, until a step needs the rest.
 
 use ruint::aliases::U256;
 
+use super::batch::Batch;
 use super::number::Number;
 use crate::buffer::Buffer;
+
+/// A period is a workgroup, or as many as have this many elements.
+const LEAST_PERIOD: usize = 64;
 
 /// The machine word that holds a width.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -68,8 +75,13 @@ pub(super) struct Slot {
 
 /// The columns of one batch.
 pub(super) struct Storage<'a> {
-    /// The number of elements in the batch.
+    /// The number of elements in the batch, and in one period.
+    pub(super) elements: usize,
+    pub(super) period: usize,
+    /// How many of them the step under way takes: one number or the other.
     pub(super) count: usize,
+    /// Whether each of `args` repeats.
+    repeating: Vec<bool>,
     pub(super) banks: &'a mut Banks,
     pub(super) args: &'a [&'a [u32]],
 }
@@ -106,12 +118,61 @@ pub(super) fn banks(slots: [u32; 4]) -> Banks {
     (bank(slots[0]), bank(slots[1]), bank(slots[2]), bank(slots[3]))
 }
 
-impl Storage<'_> {
+impl<'a> Storage<'a> {
+    pub(super) fn new(batch: &Batch<'a>, banks: &'a mut Banks) -> Self {
+        let (elements, period) = (batch.waves * batch.lanes, LEAST_PERIOD.max(1 << batch.element_shift()));
+        let period = if elements > period && elements.is_multiple_of(period) { period } else { elements };
+        let mut storage = Self { elements, period, count: elements, repeating: Vec::new(), banks, args: batch.args };
+        storage.repeating = batch.args.iter().map(|words| storage.has_period(words)).collect();
+        storage
+    }
+
+    /// Whether a column that is spelled out repeats.
+    pub(super) fn has_period(&self, words: &[u32]) -> bool {
+        words.get(self.period..self.elements).is_some_and(|rest| words.starts_with(rest))
+    }
+
+    /// Whether a slot is known to repeat.
+    #[inline(always)]
+    pub(super) fn repeats(&self, slot: Slot) -> bool {
+        match slot.home {
+            Home::Temporary => {
+                with_word!(slot.class, T => T::bank(self.banks)[slot.index as usize].len()) < self.elements
+            }
+            Home::Variable => false,
+            Home::Constant => true,
+            Home::Argument => self.repeating[slot.index as usize],
+        }
+    }
+
+    /// Whether the argument of `bits` bits that starts at word `first` repeats.
+    pub(super) fn argument_repeats(&self, first: usize, bits: u32) -> bool {
+        !self.repeating[first..][..bits.div_ceil(32) as usize].contains(&false)
+    }
+
+    /// Gives a slot all its elements.
+    #[inline(always)]
+    pub(super) fn spell_out(&mut self, slot: Slot) {
+        if slot.home == Home::Temporary {
+            with_word!(slot.class, T => T::bank_mut(self.banks)[slot.index as usize].repeat_to(self.elements));
+        }
+    }
+
+    /// The first period of a slot that repeats, and all of any other.
+    pub(super) fn shortest<T: Stored>(&self, slot: Slot) -> &[T] {
+        self.first(slot, if self.repeats(slot) { self.period } else { self.elements })
+    }
+
     #[inline(always)]
     pub(super) fn get<T: Stored>(&self, slot: Slot) -> &[T] {
+        self.first(slot, self.count)
+    }
+
+    #[inline(always)]
+    fn first<T: Stored>(&self, slot: Slot, count: usize) -> &[T] {
         match slot.home {
-            Home::Argument => bytemuck::cast_slice(&self.args[slot.index as usize][..self.count]),
-            _ => &T::bank(self.banks)[slot.index as usize][..self.count],
+            Home::Argument => bytemuck::cast_slice(&self.args[slot.index as usize][..count]),
+            _ => &T::bank(self.banks)[slot.index as usize][..count],
         }
     }
 

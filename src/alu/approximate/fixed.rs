@@ -12,6 +12,15 @@ inlined! {
         (if exact >> (shift + 24) == 0 { rounded(exact, shift) } else { rounded(exact, shift + 1) << 1 }) as u32
     }
 
+    /// [`product`] by the host's float multiplier, which rounds alike. Each factor has at most 24 significant bits.
+    pub fn float_product(a: u32, b: u32, shift: u32) -> u32 {
+        let (a, b, unit) = (a as i32 as f32 * f32::power_of_two(-(shift as i32)), b as i32 as f32, f32::power_of_two(23));
+        // Below 2^23 a float has places after the point, which adding that much rounds away.
+        let (small, large) = (a.mul_add(b, unit).to_bits() - unit.to_bits(), a * b);
+        let significand = F32::nearest(large).fraction() as u32 | F32::MIN_NORMAL as u32;
+        if large < unit { small } else { significand << u32::from(large >= 2.0 * unit) }
+    }
+
     /// `a² / 2^shift`, truncated.
     pub fn square(a: u32, shift: u32) -> u32 { ((u64::from(a) * u64::from(a)) >> shift) as u32 }
 }

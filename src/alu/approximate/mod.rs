@@ -14,7 +14,7 @@ mod roots;
 mod trigonometry;
 
 pub(super) use exponential::{Exp, Log};
-pub(super) use roots::{Rcp, Root, Rsq, Sqrt};
+pub(super) use roots::{Rcp, Root, Rsq, Sqrt, reciprocals};
 pub(super) use trigonometry::{Cos, Sin, two_over_pi};
 
 use super::float::env::{Approximation, Exceptions, FloatEnv};

@@ -3,11 +3,13 @@
 //! Floats and doubles go through the same cubics, which read 29 bits of the fraction (28 for the square root). A float
 //! is the sum rounded to nearest. A double is the sum itself, so it is good to only about 25 bits.
 
-use super::Curve;
 use super::coefficients::{RCP, RSQ, SQRT, Segment};
-use super::fixed::{product, rounded, square};
+use super::fixed::{float_product, product, rounded, square};
+use super::{Curve, conclude};
 use crate::alu::float::arithmetic::split;
 use crate::alu::float::format::{F32, F64, Format, Host};
+use crate::alu::{Chunk, FloatEnv};
+use crate::simd::Permuter;
 
 /// A function that doubles have too.
 pub(crate) trait Root: Curve {
@@ -20,7 +22,7 @@ pub(crate) struct Rsq;
 pub(crate) struct Sqrt;
 
 /// A bit for each fraction of a float, set where the cubic's result is the farther of the two floats around 1/x.
-/// Every integer division needs a reciprocal, and a vectorised loop reads this in a third of the cubic's time.
+/// Every integer division needs a reciprocal, and where the coefficients need a gather each, this is quicker.
 static FARTHER: &[[u8; 4]; 1 << 18] = include_bytes!("rcp-f32.bits").as_chunks().0.first_chunk().unwrap();
 
 /// An argument's place in its segment.
@@ -48,6 +50,25 @@ inlined! {
         // The significands' product is within 2^23 of 2^47, so its low word is the signed error.
         let error = nearest.wrapping_mul(fraction | F32::MIN_NORMAL as u32) as i32;
         if error > 0 { nearest - farther } else { nearest + farther }
+    }
+
+    /// The same once more, in words and floats, for a loop that has looked up the fraction's segment.
+    fn reciprocal_in([constant, linear, quadratic, cubic]: Segment, fraction: u32) -> u32 {
+        let offset = fraction << 6 & OFFSET;
+        let linear = (float_product(linear, offset, 20) + 1) >> 1;
+        let bend = cubic * ((offset >> 4) + 1);
+        let slope = (quadratic << 8) - ((bend + 0x7ff + (bend >> 12 & 1)) >> 12);
+        // A quarter of a square, truncated, is the product of its root's two halves.
+        let square = ((offset >> 8) * (((offset >> 7) + 1) >> 1)) >> 8;
+        let rest = ((constant % 8) << 9).wrapping_add(float_product(slope, square, 23)).wrapping_sub(linear << 6) as i32;
+        (constant / 8 * 2).wrapping_add_signed((rest + 0x3ff + (rest >> 11 & 1)) >> 11)
+    }
+
+    /// The reciprocal of a float, given that of its fraction in Q24.
+    fn scaled_reciprocal(a: F32, significand: u32) -> F32 {
+        // A result that is too small, like that of infinity, comes out denormal or negative.
+        let finite = (float(significand.into(), F32::BIAS - 1 - a.exponent()) as i32).max(0);
+        a.with_magnitude(if a.is_zero() { F32::INFINITY } else { (finite as u32).into() })
     }
 
     /// `1 / √x` in Q36, where `position` is the Q29 fraction of x, below a bit that doubles x.
@@ -103,11 +124,36 @@ impl Curve for Rcp {
         fn is_exact(x: f64, y: f64) -> bool { x.mul_add(y, -1.0) == 0.0 }
 
         fn measured(a: F32) -> F32 {
-            let significand = looked_up_reciprocal(a.fraction() as u32).into();
-            // A result that is too small, like that of infinity, comes out denormal or negative.
-            let finite = (float(significand, F32::BIAS - 1 - a.exponent()) as i32).max(0);
-            a.with_magnitude(if a.is_zero() { F32::INFINITY } else { (finite as u32).into() })
+            scaled_reciprocal(a, looked_up_reciprocal(a.fraction() as u32))
         }
+    }
+}
+
+/// [`RCP`] a coefficient at a time.
+static RCP_COLUMNS: [[u32; 32]; 4] = {
+    let (mut columns, mut index) = ([[0; 32]; 4], 0);
+    while index < 4 * 32 {
+        columns[index % 4][index / 4] = RCP[index / 4][index % 4];
+        index += 1;
+    }
+    columns
+};
+
+/// The reciprocals of a chunk of floats, with no table in memory. Exceptions are not recorded.
+#[inline(always)]
+pub fn reciprocals(permuter: Permuter, env: FloatEnv, floats: &Chunk, out: &mut Chunk) {
+    let mut found = [Chunk::ZERO; 4];
+    for (part, floats) in floats.0.as_chunks::<16>().0.iter().enumerate() {
+        let mut indices = *floats;
+        indices.iter_mut().for_each(|float| *float >>= OFFSET_BITS - 6);
+        for (found, column) in found.iter_mut().zip(&RCP_COLUMNS) {
+            found.0.as_chunks_mut().0[part] = permuter.look_up(column, indices);
+        }
+    }
+    for (at, out) in out.0.iter_mut().enumerate() {
+        let (a, segment) = (F32(floats.0[at]), [found[0].0[at], found[1].0[at], found[2].0[at], found[3].0[at]]);
+        let measured = scaled_reciprocal(a.flushed_if(true), reciprocal_in(segment, a.fraction() as u32));
+        *out = conclude::<Rcp, F32>(&mut env.on_host(), a, measured.flushed_if(true)).0;
     }
 }
 
@@ -170,7 +216,10 @@ impl Root for Sqrt {
 }
 
 #[test]
-fn the_table_of_reciprocals_is_the_cubic() {
-    let differs = |&fraction: &u32| u64::from(looked_up_reciprocal(fraction)) != rounded(reciprocal(fraction << 6), 11);
+fn the_quick_reciprocals_are_the_cubic() {
+    let differs = |&fraction: &u32| {
+        let quick = [looked_up_reciprocal(fraction), reciprocal_in(RCP[fraction as usize >> 18], fraction)];
+        quick != [rounded(reciprocal(fraction << 6), 11) as u32; 2]
+    };
     assert_eq!((0..1 << 23).find(differs), None);
 }

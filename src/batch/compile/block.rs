@@ -4,13 +4,16 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::builder::{FusedOpsBuilder, Literals};
 use super::fused::FusedOps;
+use super::indexed::indexed_moves;
 use super::live::Live;
-use crate::micro::{Code, Micro, OUTSIDE, Pair};
+use crate::micro::{Alu, Code, Micro, OUTSIDE, Pair, Rare};
 
 pub(crate) enum Part<S> {
     Fused(S),
     /// A step that reaches memory or another lane.
     Step(Micro),
+    /// Notes the exceptions that the float call which follows will raise.
+    Raise(Alu),
 }
 
 /// How a block ends.
@@ -45,6 +48,7 @@ fn exit_of(step: &Micro, is_last: bool) -> Option<Exit> {
         Micro::Branch { test, if_zero, target } if target != OUTSIDE && is_last => {
             Exit::Branch { test, if_zero, target: target as usize }
         }
+        Micro::Rare(ref rare) if matches!(**rare, Rare::Relative { .. }) => return None,
         Micro::Branch { .. } | Micro::Trap | Micro::Rare(_) => Exit::Abandon,
         Micro::Jump(address) => Exit::Jump(address),
         Micro::End | Micro::FunctionEnd => Exit::End,
@@ -54,13 +58,22 @@ fn exit_of(step: &Micro, is_last: bool) -> Option<Exit> {
 
 impl Block<FusedOpsBuilder> {
     /// The block from instruction `first`, up to the next one that `is_start`.
-    fn new(code: &Code, first: usize, is_start: impl Fn(usize) -> bool) -> Self {
+    fn new(code: &Code, first: usize, is_start: impl Fn(usize) -> bool, raises: bool) -> Self {
         let mut block = Self { parts: Vec::new(), exit: Exit::Next, last: first, live: Live::default() };
         loop {
-            let steps = code.steps(block.last);
+            let indexed = indexed_moves(code, block.last, &is_start);
+            let (steps, last) =
+                indexed.as_ref().map_or((code.steps(block.last), block.last), |(steps, last)| (steps, *last));
+            block.last = last;
             for (position, step) in steps.iter().enumerate() {
                 if let Some(exit) = exit_of(step, position + 1 == steps.len()) {
                     return Self { exit, ..block };
+                }
+                if let Micro::Alu(alu) = step
+                    && raises
+                    && alu.func.signature().float
+                {
+                    block.parts.push(Part::Raise(*alu));
                 }
                 block.add(step, code.target.lanes() / 32);
             }
@@ -77,7 +90,7 @@ impl Block<FusedOpsBuilder> {
         }
         let mut takes = |part: &mut Part<FusedOpsBuilder>| match part {
             Part::Fused(builder) => builder.add(step, mask_words),
-            Part::Step(_) => false,
+            Part::Step(_) | Part::Raise(_) => false,
         };
         while !self.parts.last_mut().is_some_and(&mut takes) {
             self.parts.push(Part::Fused(FusedOpsBuilder::default()));
@@ -124,6 +137,7 @@ fn solve(code: &Code, blocks: &mut Builders, beyond: &Beyond) {
             match part {
                 Part::Fused(builder) => _ = builder.undo(&mut live),
                 Part::Step(step) => live.undo(step),
+                Part::Raise(alu) => live.read_args(alu),
             }
         }
         if blocks.get_mut(&first).is_some_and(|block| std::mem::replace(&mut block.live, live) != live) {
@@ -133,8 +147,13 @@ fn solve(code: &Code, blocks: &mut Builders, beyond: &Beyond) {
 }
 
 /// The blocks of the `reachable` instructions, entry first, by the index at which each starts,
-/// and the constants that they take.
-pub(crate) fn blocks(code: &Code, reachable: &[usize], beyond: &Beyond) -> (FxHashMap<usize, Block>, Literals) {
+/// and the constants that they take. With `raises`, they keep the exception flags.
+pub(crate) fn blocks(
+    code: &Code,
+    reachable: &[usize],
+    beyond: &Beyond,
+    raises: bool,
+) -> (FxHashMap<usize, Block>, Literals) {
     let mut starts = FxHashSet::from_iter([0, reachable[0]]);
     for &index in reachable {
         starts.extend(code.address_taken(index).and_then(|address| code.callee_at(address)));
@@ -146,7 +165,7 @@ pub(crate) fn blocks(code: &Code, reachable: &[usize], beyond: &Beyond) -> (FxHa
     }
     let firsts = reachable.iter().copied().filter(|index| starts.contains(index));
     let mut builders: Builders =
-        firsts.map(|first| (first, Block::new(code, first, |next| starts.contains(&next)))).collect();
+        firsts.map(|first| (first, Block::new(code, first, |next| starts.contains(&next), raises))).collect();
     solve(code, &mut builders, beyond);
     let mut literals = Literals::default();
     for part in builders.values().flat_map(|block| &block.parts) {
@@ -161,6 +180,10 @@ pub(crate) fn blocks(code: &Code, reachable: &[usize], beyond: &Beyond) -> (FxHa
             Part::Step(step) => {
                 live.undo(step);
                 Part::Step(step.clone())
+            }
+            Part::Raise(alu) => {
+                live.read_args(alu);
+                Part::Raise(*alu)
             }
         };
         let mut parts: Vec<_> = block.parts.iter().rev().map(finish).collect();

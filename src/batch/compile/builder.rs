@@ -209,13 +209,13 @@ impl FusedOpsBuilder {
             slots.free.extend(results.into_iter().flatten());
         }
         calls.reverse();
+        let has_floats = calls.iter().any(|call| call.func.signature().float);
         FusedOps {
             inputs,
             calls,
             outputs,
             slots: slots.end as usize,
-            // Even a result that nobody reads may raise exceptions.
-            has_floats: self.calls.iter().any(|call| call.func.signature().float),
+            has_floats,
             sets_mode: self.written.contains_key(&Word::MODE),
         }
     }

@@ -1,6 +1,6 @@
 //! Which registers may yet be read. Most carries, overflows and SCCs never are.
 
-use crate::micro::{Cell, Micro, Word, scalar, vector};
+use crate::micro::{Alu, Cell, Micro, Rare, Word, scalar, vector};
 
 const SCALARS: usize = 256;
 type Bits = [u64; (SCALARS + vector::COUNT).div_ceil(64)];
@@ -77,6 +77,11 @@ impl Live {
         }
     }
 
+    /// Moves back over what only reads the arguments of a call.
+    pub fn read_args(&mut self, alu: &Alu) {
+        alu.args.as_flattened().iter().for_each(|&word| self.read(word));
+    }
+
     /// Moves back over a step.
     pub fn undo(&mut self, step: &Micro) {
         // The other lanes of a `WriteLane` stay as they were.
@@ -86,6 +91,17 @@ impl Live {
         step.visit_words(|read| self.read(read), |_| {});
         match step {
             Micro::ReadLane { src, .. } => self.read_every_lane(*src),
+            Micro::Rare(rare) if let Rare::Relative { dst, src, src_offset, .. } = **rare => {
+                if Word::EXEC.contains(&dst) {
+                    self.overwrite(dst);
+                }
+                self.read(src);
+                match (src_offset, src.is_vector()) {
+                    (Word::ZERO, _) => {}
+                    (_, true) => (vector::VGPR..vector::AGPR).for_each(|slot| self.read(Word::Vector(slot))),
+                    (_, false) => (0..scalar::VCC).for_each(|slot| self.read(Word::Scalar(slot))),
+                }
+            }
             Micro::Permute(permute) if permute.reads_inactive => self.read_every_lane(permute.src),
             _ => {}
         }

@@ -3,5 +3,6 @@
 pub(super) mod block;
 mod builder;
 pub(super) mod fused;
+mod indexed;
 pub(super) mod live;
 pub(super) mod plan;

@@ -30,8 +30,6 @@ pub(crate) struct Plan<'c> {
     ranks: FxHashMap<usize, usize>,
     /// The number of each conditional branch.
     pub(crate) branches: FxHashMap<usize, usize>,
-    /// Whether the exception flags matter, which this engine does not compute.
-    pub(crate) needs_exceptions: bool,
 }
 
 impl<'c> Plan<'c> {
@@ -42,7 +40,12 @@ impl<'c> Plan<'c> {
         let takes_addresses = actions.any(|action| matches!(action, Action::GetPc | Action::SwapPc | Action::Call));
         let end = Live::new(observed);
         let beyond = Beyond { end, jump: if takes_addresses { Live::new(|_| true) } else { end } };
-        let (blocks, literals) = blocks(code, &reachable, &beyond);
+        // The exception flags are slow to compute, and seldom read.
+        let mut raises = observed(Cell::Scalar(scalar::EXCEPTIONS));
+        for step in reachable.iter().flat_map(|&index| code.steps(index)) {
+            step.visit_words(|word| raises |= word == Word::Scalar(scalar::EXCEPTIONS), |_| {});
+        }
+        let (blocks, literals) = blocks(code, &reachable, &beyond, raises);
         let mut plan = Self {
             code,
             entry,
@@ -55,13 +58,11 @@ impl<'c> Plan<'c> {
             vector_positions: [UNUSED; vector::COUNT],
             ranks: FxHashMap::default(),
             branches: FxHashMap::default(),
-            needs_exceptions: observed(Cell::Scalar(scalar::EXCEPTIONS)),
         };
         reachable.sort_unstable();
         let (mut read, mut written) = ([Word::EXEC[0], Word::EXEC[1], Word::MODE].to_vec(), Vec::new());
         for step in reachable.iter().flat_map(|&index| code.steps(index)) {
             step.visit_words(|word| read.push(word), |word| written.push(word));
-            plan.needs_exceptions |= read.contains(&Word::Scalar(scalar::EXCEPTIONS));
             read.drain(..).chain(written.drain(..)).for_each(|word| plan.name(word));
         }
         for block in reachable.iter().filter_map(|index| plan.blocks.get(index)) {

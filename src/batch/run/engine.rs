@@ -5,7 +5,7 @@ use super::state::State;
 use crate::alu::{FloatEnv, Func};
 use crate::batch::compile::block::{Exit, Part};
 use crate::batch::value::Value;
-use crate::micro::{HwregBank, Micro, Pair, Word, address};
+use crate::micro::{HwregBank, Micro, Pair, Rare, Word, address};
 
 /// Nothing if only the interpreter can go on.
 pub(super) type Step = Option<()>;
@@ -70,6 +70,12 @@ impl<'p> State<'p> {
                     Part::Step(Micro::Memory(ref access)) => self.access(access)?,
                     Part::Step(Micro::Atomic(ref atomic)) => self.atomic(atomic)?,
                     Part::Step(Micro::Barrier) => self.barrier()?,
+                    Part::Step(Micro::Rare(ref rare))
+                        if let Rare::Relative { dst, dst_offset, src, src_offset } = **rare =>
+                    {
+                        self.move_relative([dst, dst_offset], [src, src_offset])
+                    }
+                    Part::Raise(ref alu) => self.raise(alu)?,
                     Part::Step(_) => return None,
                 }
             }
@@ -105,9 +111,7 @@ impl<'p> State<'p> {
 
     pub(super) fn float_env(&mut self) -> Option<FloatEnv> {
         let mode = self.read(Word::MODE);
-        let mode = self.agreed(&mode)?;
-        let recorded = self.plan.needs_exceptions && HwregBank::records_exceptions(mode);
-        (!recorded).then(|| HwregBank(self.plan.code.target).float_env(mode))
+        Some(HwregBank(self.plan.code.target).float_env(self.agreed(&mode)?))
     }
 
     fn branch(&mut self, index: usize, test: Pair, if_zero: bool, target: usize, waiting: &mut Vec<Self>) {

@@ -7,7 +7,7 @@ use super::memory::{Located, STACK};
 use super::state::State;
 use crate::batch::cells::Cells;
 use crate::batch::value::{Column, charge};
-use crate::memory::{Accesses, Addresses};
+use crate::memory::{Accesses, Addresses, any_on, bounds};
 use crate::micro::Cell;
 
 /// The most bytes between the lowest address and the highest. Past it, the waves go to the interpreter.
@@ -37,15 +37,13 @@ impl State<'_> {
         let all = located.accesses();
         let (low, high) = match all.addresses {
             Addresses::Same(address) => (address, address),
-            Addresses::Each(addresses) => self.size.simd.vectorize(
-                #[inline(always)]
-                || {
-                    addresses.iter().zip(all.on).fold((u64::MAX, 0), |(low, high), (address, &on)| {
-                        let off = u64::from(on == 0).wrapping_neg();
-                        (low.min(address | off), high.max(address & !off))
-                    })
-                },
-            ),
+            Addresses::Each(addresses) => {
+                let on = any_on(self.size.simd, all.on, addresses.len());
+                self.size.simd.vectorize(
+                    #[inline(always)]
+                    || bounds(addresses, &on),
+                )
+            }
         };
         let first = low.min(high) & !3;
         if high - first > MAX_SPAN || self.is_full() {

@@ -6,7 +6,7 @@ use crate::alu::{CHUNK, Func};
 use crate::batch::cells::Cells;
 use crate::batch::value::{Column, Value, charge};
 use crate::isa::BufferMode;
-use crate::memory::{Accesses, Addresses, Regions};
+use crate::memory::{Accesses, Addresses, Regions, any_on, bounds};
 use crate::micro::address::{self, Access, Address, Addressing};
 use crate::micro::{Atomic, BitSlice, Cell};
 use crate::target::Target;
@@ -27,7 +27,7 @@ bitflags::bitflags! {
     struct Holders: u32 {
         const SHARED = 1;
         const STACK = 1 << 1;
-        /// The dispatch packet and the arguments.
+        /// The dispatch packet, the arguments and named memory.
         const PROVIDED = 1 << 2;
         const CONSTANTS = 1 << 3;
         const NOBODY = 1 << 4;
@@ -39,7 +39,7 @@ bitflags::bitflags! {
 fn holder(regions: &Regions, flat: u64) -> u32 {
     let when = |holders: Holders, condition: bool| if condition { holders.bits() } else { 0 };
     let special = when(Holders::STACK, flat >> 32 == STACK >> 32)
-        | when(Holders::PROVIDED, regions.provided.contains(&flat))
+        | when(Holders::PROVIDED, regions.provided.contains(&flat) | regions.named.contains(&flat))
         | when(Holders::CONSTANTS, (address::RESERVED..address::END).contains(&flat))
         | when(Holders::NOBODY, flat == DROPPED)
         | when(Holders::TROUBLE, flat == TROUBLE);
@@ -48,9 +48,20 @@ fn holder(regions: &Regions, flat: u64) -> u32 {
 
 /// Whether [`holder`] gives the same for all addresses from `low` to `high`.
 fn has_one_holder(regions: &Regions, low: u64, high: u64) -> bool {
-    let (provided, stack_end) = (&regions.provided, STACK + (1 << 32));
-    let bounds = [provided.start, provided.end, address::RESERVED, address::END, STACK, stack_end, DROPPED, TROUBLE];
-    bounds.into_iter().all(|bound| bound <= low || high < bound)
+    let (provided, named, stack_end) = (&regions.provided, &regions.named, STACK + (1 << 32));
+    let edges = [
+        provided.start,
+        provided.end,
+        named.start,
+        named.end,
+        address::RESERVED,
+        address::END,
+        STACK,
+        stack_end,
+        DROPPED,
+        TROUBLE,
+    ];
+    edges.into_iter().all(|edge| edge <= low || high < edge)
 }
 
 #[inline(always)]
@@ -75,7 +86,6 @@ fn locate_each(
     on: &[u32],
     flats: &mut [u64],
 ) -> u32 {
-    let (mut low, mut high) = (u64::MAX, 0);
     for (number, (flats, on)) in flats.as_chunks_mut::<CHUNK>().0.iter_mut().zip(on.as_chunks::<CHUNK>().0).enumerate()
     {
         if on.iter().fold(0, |any, on| any | on) == 0 {
@@ -88,11 +98,9 @@ fn locate_each(
             let address = locate([a[at], b[at], c[at], d[at], e[at], f[at], g[at]]);
             let workitem = workitems.map(|count| (number * CHUNK + at) & (count - 1));
             flats[at] = flatten(regions, address, bytes, workitem);
-            let off = u64::from(on[at] == 0).wrapping_neg();
-            low = low.min(flats[at] | off);
-            high = high.max(flats[at] & !off);
         }
     }
+    let (low, high) = bounds(flats, on);
     if low > high {
         return 0;
     } else if has_one_holder(regions, low, high) {
@@ -120,7 +128,7 @@ pub(super) struct Located {
     pub by_lane: bool,
     pub count: usize,
     pub on: Column,
-    /// Pairs of words, or nothing if every element has the address `same`.
+    /// Pairs of words, which may repeat, or nothing if every element has the address `same`.
     flats: Column,
     same: u64,
     holders: Holders,
@@ -132,7 +140,7 @@ impl Located {
     pub fn accesses(&self) -> Accesses<'_> {
         let addresses = match self.flats.chunks() {
             [] => Addresses::Same(self.same),
-            chunks => Addresses::Each(&bytemuck::cast_slice(chunks)[..self.count]),
+            chunks => Addresses::Each(&bytemuck::cast_slice(chunks)[..self.count.min(chunks.len() * CHUNK / 2)]),
         };
         Accesses { addresses, on: &self.on.words()[..self.count], bytes: self.bytes, group_shift: self.group_shift }
     }
@@ -185,16 +193,19 @@ impl State<'_> {
         if same.is_none() {
             let (columns, workitems) =
                 (parts.each_ref().map(|part| size.column(part, by_lane)), by_lane.then_some(1 << group_shift));
-            flats = Column::new(2 * on_column.chunks().len());
-            let (out, words) = (bytemuck::cast_slice_mut(flats.chunks_mut()), on_column.words());
+            // Often the addresses depend on the lane alone, and one chunk of them stands for all.
+            let repeats = 1 << group_shift <= CHUNK && columns.iter().all(|column| column.chunks().len() == 1);
+            let on = any_on(size.simd, on_column.words(), if repeats { CHUNK } else { on_column.words().len() });
+            flats = Column::new(2 * on.len() / CHUNK);
+            let (out, words) = (bytemuck::cast_slice_mut(flats.chunks_mut()), &*on);
             // With its addressing a constant, the loop has no branch and vectorises.
             // What the loop reads is copied first, since its stores might overwrite anything behind a reference.
             macro_rules! each {
                 ($addressing:expr) => { each!(own = (Access { addressing: $addressing, ..*access }, target), parts => own.0.locate(parts, own.1)) };
                 ($own:ident = $value:expr, $parts:ident => $address:expr) => {
                     size.simd.vectorize(#[inline(always)] || {
-                        let ($own, bounds) = ($value, (access.bytes, &regions.clone()));
-                        locate_each(bounds, #[inline(always)] move |$parts| $address, workitems, &columns, words, out)
+                        let ($own, limits) = ($value, (access.bytes, &regions.clone()));
+                        locate_each(limits, #[inline(always)] move |$parts| $address, workitems, &columns, words, out)
                     })
                 };
             }
@@ -211,7 +222,7 @@ impl State<'_> {
                     each!(base = base, parts => Address::Private(base.wrapping_add(parts[5])))
                 }
                 Addressing::ScalarBuffer | Addressing::Buffer(_) => {
-                    charge(8 * count as u64);
+                    charge(8 * words.len() as u64);
                     locate_each(
                         (access.bytes, regions),
                         |parts| access.locate(parts, target),
@@ -222,7 +233,7 @@ impl State<'_> {
                     )
                 }
             };
-            charge(count as u64);
+            charge(words.len() as u64 / 2);
         }
         let holders = Holders::from_bits_retain(holders);
         // Each lane has a stack of its own, even where their addresses agree.
@@ -245,8 +256,8 @@ impl State<'_> {
     }
 
     /// All ones for each element that takes part.
-    fn taking_part(&mut self, access: &Access) -> (Value, Value) {
-        let exec = if access.is_scalar() { Value::ONES } else { self.exec_flags() };
+    pub(super) fn taking_part(&mut self, is_scalar: bool) -> (Value, Value) {
+        let exec = if is_scalar { Value::ONES } else { self.exec_flags() };
         let on = if exec.is(&Value::ONES) {
             self.active.clone()
         } else {
@@ -256,7 +267,7 @@ impl State<'_> {
     }
 
     pub(super) fn access(&mut self, access: &Access) -> Step {
-        let (size, regions, (exec, on)) = (self.size, self.regions, self.taking_part(access));
+        let (size, regions, (exec, on)) = (self.size, self.regions, self.taking_part(access.is_scalar()));
         let (same, bits) = (self.same_address(access, &on), 8 * u32::from(access.bytes));
         let mut data = if access.store { self.read(access.data) } else { Value::ZERO };
         match same.map(|flat| (flat, Holders::from_bits_retain(holder(regions, flat)))) {
@@ -268,7 +279,7 @@ impl State<'_> {
             }
             // Lanes store in order, so the last one's data stays.
             Some((flat, Holders::PROVIDED))
-                if regions.is_named && flat + u64::from(access.bytes) <= regions.provided.end =>
+                if regions.named.start <= flat && flat + u64::from(access.bytes) <= regions.named.end =>
             {
                 let data = self.active_lane(&data, true);
                 return self.access_cells(access, BitSlice::global(flat, bits), data, &size.any_lane(&exec));
@@ -324,7 +335,7 @@ impl State<'_> {
     }
 
     pub(super) fn atomic(&mut self, atomic: &Atomic) -> Step {
-        let (size, access, (_, on)) = (self.size, &atomic.access, self.taking_part(&atomic.access));
+        let (size, access, (_, on)) = (self.size, &atomic.access, self.taking_part(atomic.access.is_scalar()));
         let located = self.locate(access, &on, None, !access.is_scalar())?;
         let operands = atomic.operands.map(|pair| pair.map(|word| size.whole(&self.read(word), located.by_lane)));
         let mut old = [(); 2].map(|()| Column::build(located.on.chunks().len(), |words| words.fill(0)));

@@ -1,8 +1,10 @@
 //! Runs a plan on a batch.
 
 pub(super) mod engine;
+mod exceptions;
 pub(super) mod fused;
 mod gather;
+mod indexed;
 mod lanes;
 mod memory;
 mod permute;

@@ -35,6 +35,8 @@ pub(crate) struct State<'p> {
     pub(super) memory: &'p RefCell<dyn Shared + 'p>,
     /// The registers that the code names. Nothing stands for junk that has not been needed yet.
     registers: Vec<Option<Value>>,
+    /// What some cells hold until they are set. A kernel is given far more than it reads.
+    pub given: Option<&'p FxHashMap<Cell, Value>>,
     /// The stack, what the dispatcher provides, and any other register that was set from outside.
     others: FxHashMap<Cell, Value>,
     /// A bit for each way that each conditional branch has gone.
@@ -62,6 +64,7 @@ impl<'p> State<'p> {
             regions,
             memory,
             registers: vec![None; plan.registers.len()],
+            given: None,
             others: FxHashMap::default(),
             edges: vec![Value::ZERO; (2 * plan.branches.len()).div_ceil(32)],
             exec: None,
@@ -100,6 +103,7 @@ impl<'p> State<'p> {
     /// What a cell holds before anything sets it.
     fn untouched(&self, cell: Cell) -> Value {
         match cell {
+            _ if let Some(value) = self.given.and_then(|given| given.get(&cell)) => return value.clone(),
             Cell::Scalar(slot) if let Some(word) = Wave::starting_scalar(self.plan.code.target, slot) => {
                 return Value::Const(word);
             }
@@ -130,7 +134,7 @@ impl<'p> State<'p> {
         if by_lane { Value::Lanes(column) } else { Value::Waves(column) }
     }
 
-    #[cold]
+    #[inline(never)]
     fn fill(&mut self, cell: Cell) -> Value {
         let value = self.untouched(cell);
         self.put(cell, value.clone());
@@ -188,7 +192,8 @@ impl<'p> State<'p> {
 
     /// The dwords of the dispatch packet and the arguments that have been set.
     pub fn provided(&self) -> impl Iterator<Item = (u64, &Value)> {
-        self.others.iter().filter_map(|(cell, value)| match *cell {
+        let given = self.given.into_iter().flatten().filter(|(cell, _)| !self.others.contains_key(cell));
+        given.chain(&self.others).filter_map(|(cell, value)| match *cell {
             Cell::Global(at) if !(address::CODE..address::END).contains(&at) => Some((at, value)),
             _ => None,
         })

@@ -31,7 +31,37 @@ const IDIOMS: &[&str] = &[
     "s_lshr_b32 s3, s3, 11; s_cbranch_scc1 0",
 ];
 
+/// For GFX8 and GFX9. An index is small, or anything.
+const INDEXING: &[&str] = &[
+    "s_and_b32 m0, S, 3; s_movrels_b32 S, s1",
+    "s_mov_b32 m0, S; s_movreld_b32 s0, S",
+    "s_and_b32 m0, S, 2; s_movreld_b64 s[0:1], M",
+    "s_set_gpr_idx_on S, 1; v_mov_b32 V, V; s_set_gpr_idx_off",
+    "s_and_b32 s2, S, 7; s_set_gpr_idx_on s2, 8; v_mov_b32 V, S; v_mov_b32 V, V; s_set_gpr_idx_off",
+    "s_set_gpr_idx_on S, 9; v_mov_b32 V, V; s_set_gpr_idx_off",
+    "v_xor_b32 V, V, V",
+    "v_cmp_lt_u32_e64 M, V, V",
+    "s_and_saveexec_b64 M, M",
+    "s_cmp_lt_u32 S, S; s_cbranch_scc1 0",
+];
+
+/// `F` and `G` are instructions that may be the first and the second of a pair.
+const PAIRS: &[&str] =
+    &["F s0, S, S; G S, s0, S", "F s1, S, S; G S, S, s1", "F S, S, S; G S, S, S", "G S, S, S; s_cbranch_scc1 0"];
+
 pub(super) fn instructions(target: Target, picks: &[Pick]) -> Vec<(Instruction, Pick)> {
+    filled(IDIOMS, target, picks)
+}
+
+pub(super) fn indexing(target: Target, picks: &[Pick]) -> Vec<(Instruction, Pick)> {
+    filled(INDEXING, target, picks)
+}
+
+pub(super) fn pairs(target: Target, picks: &[Pick]) -> Vec<(Instruction, Pick)> {
+    filled(PAIRS, target, picks)
+}
+
+fn filled(idioms: &[&str], target: Target, picks: &[Pick]) -> Vec<(Instruction, Pick)> {
     let masks =
         if target.lanes() == 64 { ["vcc", "vcc", "s[0:1]", "exec"] } else { ["vcc_lo", "vcc_lo", "s0", "exec_lo"] };
     let mut instructions = Vec::new();
@@ -42,10 +72,12 @@ pub(super) fn instructions(target: Target, picks: &[Pick]) -> Vec<(Instruction, 
             'V' => choose(&["v0", "v1", "v2"]),
             'S' => choose(&["s0", "s1", "s2", "vcc_lo", "vcc_hi"]),
             'M' => choose(&masks),
+            'F' => choose(&["s_lshl_b32", "s_lshr_b32", "s_ashr_i32", "s_and_b32", "s_mul_i32", "s_add_i32"]),
+            'G' => choose(&["s_or_b32", "s_xor_b32", "s_and_b32", "s_add_i32"]),
             'W' => target.lanes().to_string(),
             _ => String::from(letter),
         };
-        let text: String = IDIOMS[pick.row % IDIOMS.len()].chars().map(fill).collect();
+        let text: String = idioms[pick.row % idioms.len()].chars().map(fill).collect();
         let parsed = text.split("; ").map(|line| parse(line, target, &()).expect(line));
         instructions.extend(parsed.map(|parsed| (parsed.instruction, *pick)));
     }

@@ -63,7 +63,7 @@ fn compare(code: &Code, size: BatchSize, seed: u32) -> Result<usize, TestCaseErr
     let mut fixed: Vec<(Cell, u32)> = (POINTER..).map(Cell::Scalar).zip(descriptor).collect();
     fixed.extend([
         (Cell::Vector(vector::VGPR + u16::from(LANE_OFFSET) + 1), 0),
-        (Cell::Scalar(scalar::MODE), [0x3f0, 0x300, 0x3c7][seed as usize % 3]),
+        (Cell::Scalar(scalar::MODE), [0x3f0, 0x300, 0x3c7, 0x2f0, 0x205][seed as usize % 5]),
     ]);
     let scalars =
         (0..4).chain([scalar::VCC, scalar::VCC + 1]).chain((seed & 8 != 0).then_some(scalar::EXEC)).map(Cell::Scalar);
@@ -73,8 +73,7 @@ fn compare(code: &Code, size: BatchSize, seed: u32) -> Result<usize, TestCaseErr
     let lane_offset = Cell::Vector(vector::VGPR + u16::from(LANE_OFFSET));
 
     // What is not observed is not computed, or only in some lanes, and that must harm nothing else.
-    let is_observed =
-        |cell| cell != Cell::Scalar(scalar::EXCEPTIONS) && (seed & 32 == 0 || Junk(seed).word(cell, 0) & 3 == 0);
+    let is_observed = |cell| seed & 32 == 0 || Junk(seed).word(cell, 0) & 3 == 0;
     let plan = Plan::new(code, 0, &is_observed);
     let (fills, regions) = (if seed & 64 == 0 { Fills::Alike(seed) } else { Fills::ByLane(seed) }, Regions::default());
     let shared = RefCell::new(CaseMemory::new(size.simd));
@@ -96,7 +95,7 @@ fn compare(code: &Code, size: BatchSize, seed: u32) -> Result<usize, TestCaseErr
     }
     let Some(mut end) = super::run(start, &mut Frame::new(&plan), MAX_STEPS, &|| false).ended else { return Ok(0) };
 
-    let registers = (0..=scalar::MODE)
+    let registers = (0..=scalar::EXCEPTIONS)
         .map(Cell::Scalar)
         .chain((0..10).map(|number| Cell::Vector(vector::VGPR + number)))
         .filter(|cell| is_observed(*cell));
@@ -187,4 +186,14 @@ fn the_engines_agree_over_the_whole_table() {
 #[test]
 fn the_engines_agree_where_masks_modes_and_loops_meet() {
     agree(idioms::instructions, targets(&["gfx1010"]), 12, 4000);
+}
+
+#[test]
+fn the_engines_agree_on_indexed_registers() {
+    agree(idioms::indexing, ["gfx803", "gfx900"].map(|name| name.parse().unwrap()).to_vec(), 8, 400);
+}
+
+#[test]
+fn the_engines_agree_where_the_interpreter_fuses_pairs() {
+    agree(idioms::pairs, targets(&["gfx1010"]), 6, 600);
 }
