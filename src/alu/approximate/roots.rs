@@ -21,10 +21,6 @@ pub(crate) struct Rcp;
 pub(crate) struct Rsq;
 pub(crate) struct Sqrt;
 
-/// A bit for each fraction of a float, set where the cubic's result is the farther of the two floats around 1/x.
-/// Every integer division needs a reciprocal, and where the coefficients need a gather each, this is quicker.
-static FARTHER: &[[u8; 4]; 1 << 18] = include_bytes!("rcp-f32.bits").as_chunks().0.first_chunk().unwrap();
-
 /// An argument's place in its segment.
 const OFFSET_BITS: u32 = 24;
 const OFFSET: u32 = (1 << OFFSET_BITS) - 1;
@@ -43,16 +39,7 @@ inlined! {
         (u64::from(segment[0]) << 9) - (u64::from(linear) << 6) + curvature(segment, offset, 8, 12)
     }
 
-    /// [`reciprocal`] rounded to Q24, for a float's fraction.
-    fn looked_up_reciprocal(fraction: u32) -> u32 {
-        let nearest = (1.0 / F32(fraction | F32::ONE as u32).value()).to_bits() - (125 << 23);
-        let farther = u32::from_le_bytes(FARTHER[fraction as usize >> 5]) >> (fraction & 31) & 1;
-        // The significands' product is within 2^23 of 2^47, so its low word is the signed error.
-        let error = nearest.wrapping_mul(fraction | F32::MIN_NORMAL as u32) as i32;
-        if error > 0 { nearest - farther } else { nearest + farther }
-    }
-
-    /// The same once more, in words and floats, for a loop that has looked up the fraction's segment.
+    /// [`reciprocal`] rounded to Q24, for a float's fraction in its segment. Words and floats vectorise best.
     fn reciprocal_in([constant, linear, quadratic, cubic]: Segment, fraction: u32) -> u32 {
         let offset = fraction << 6 & OFFSET;
         let linear = (float_product(linear, offset, 20) + 1) >> 1;
@@ -124,34 +111,34 @@ impl Curve for Rcp {
         fn is_exact(x: f64, y: f64) -> bool { x.mul_add(y, -1.0) == 0.0 }
 
         fn measured(a: F32) -> F32 {
-            scaled_reciprocal(a, looked_up_reciprocal(a.fraction() as u32))
+            scaled_reciprocal(a, rounded(reciprocal((a.fraction() as u32) << 6), 11) as u32)
         }
     }
 }
 
-/// [`RCP`] a coefficient at a time.
-static RCP_COLUMNS: [[u32; 32]; 4] = {
-    let (mut columns, mut index) = ([[0; 32]; 4], 0);
-    while index < 4 * 32 {
-        columns[index % 4][index / 4] = RCP[index / 4][index % 4];
-        index += 1;
+/// [`RCP`] by coefficient. The last two share a word.
+static RCP_COLUMNS: [[u32; 32]; 3] = {
+    let (mut columns, mut at) = ([[0; 32]; 3], 0);
+    while at < 32 {
+        let [constant, linear, quadratic, cubic] = RCP[at];
+        [columns[0][at], columns[1][at], columns[2][at]] = [constant, linear, quadratic << 16 | cubic];
+        at += 1;
     }
     columns
 };
 
-/// The reciprocals of a chunk of floats, with no table in memory. Exceptions are not recorded.
+/// The reciprocals of a chunk of floats, of which every integer division needs one. Exceptions are not recorded.
 #[inline(always)]
 pub fn reciprocals(permuter: Permuter, env: FloatEnv, floats: &Chunk, out: &mut Chunk) {
-    let mut found = [Chunk::ZERO; 4];
-    for (part, floats) in floats.0.as_chunks::<16>().0.iter().enumerate() {
-        let mut indices = *floats;
-        indices.iter_mut().for_each(|float| *float >>= OFFSET_BITS - 6);
-        for (found, column) in found.iter_mut().zip(&RCP_COLUMNS) {
-            found.0.as_chunks_mut().0[part] = permuter.look_up(column, indices);
-        }
+    let mut segments = *floats;
+    segments.0.iter_mut().for_each(|float| *float >>= OFFSET_BITS - 6);
+    let mut found = [Chunk::ZERO; 3];
+    for (found, column) in found.iter_mut().zip(&RCP_COLUMNS) {
+        permuter.look_up(column, &segments.0, &mut found.0);
     }
     for (at, out) in out.0.iter_mut().enumerate() {
-        let (a, segment) = (F32(floats.0[at]), [found[0].0[at], found[1].0[at], found[2].0[at], found[3].0[at]]);
+        let (a, bends) = (F32(floats.0[at]), found[2].0[at]);
+        let segment = [found[0].0[at], found[1].0[at], bends >> 16, bends & 0xffff];
         let measured = scaled_reciprocal(a.flushed_if(true), reciprocal_in(segment, a.fraction() as u32));
         *out = conclude::<Rcp, F32>(&mut env.on_host(), a, measured.flushed_if(true)).0;
     }
@@ -216,10 +203,9 @@ impl Root for Sqrt {
 }
 
 #[test]
-fn the_quick_reciprocals_are_the_cubic() {
+fn the_quick_reciprocal_is_the_cubic() {
     let differs = |&fraction: &u32| {
-        let quick = [looked_up_reciprocal(fraction), reciprocal_in(RCP[fraction as usize >> 18], fraction)];
-        quick != [rounded(reciprocal(fraction << 6), 11) as u32; 2]
+        u64::from(reciprocal_in(RCP[fraction as usize >> 18], fraction)) != rounded(reciprocal(fraction << 6), 11)
     };
     assert_eq!((0..1 << 23).find(differs), None);
 }

@@ -57,7 +57,7 @@ macro_rules! host {
 
 host!(f32: u32, f64: u64);
 
-/// A binary float format. Bits are handled as `u64` in all of them; the optimiser narrows the work again.
+/// A binary float format. Bits are handled as `u64` in all of them; the optimiser narrows most work again.
 pub(crate) trait Format: Copy {
     /// The narrowest host type that holds every value.
     type Host: Host;
@@ -92,12 +92,22 @@ pub(crate) trait Format: Copy {
         fn exponent(self) -> i32 { (self.magnitude() >> Self::FRACTION_BITS) as i32 }
         fn fraction(self) -> u64 { self.bits() & (Self::MIN_NORMAL - 1) }
         fn is_negative(self) -> bool { self.bits() & Self::SIGN != 0 }
-        fn is_zero(self) -> bool { self.magnitude() == 0 }
-        fn is_denormal(self) -> bool { !self.is_zero() & (self.magnitude() < Self::MIN_NORMAL) }
-        fn is_finite(self) -> bool { self.magnitude() < Self::INFINITY }
-        fn is_infinite(self) -> bool { self.magnitude() == Self::INFINITY }
-        fn is_nan(self) -> bool { self.magnitude() > Self::INFINITY }
-        fn is_signalling(self) -> bool { self.is_nan() & (self.bits() & Self::QUIET == 0) }
+
+        /// Whether its magnitude is less. The optimiser would not narrow such a comparison.
+        fn is_below(self, magnitude: u64) -> bool {
+            if Self::BITS > 32 {
+                self.magnitude() < magnitude
+            } else {
+                self.bits() as u32 & (Self::SIGN - 1) as u32 <= (magnitude - 1) as u32
+            }
+        }
+
+        fn is_zero(self) -> bool { self.is_below(1) }
+        fn is_denormal(self) -> bool { !self.is_zero() & self.is_below(Self::MIN_NORMAL) }
+        fn is_finite(self) -> bool { self.is_below(Self::INFINITY) }
+        fn is_infinite(self) -> bool { !self.is_finite() & !self.is_nan() }
+        fn is_nan(self) -> bool { !self.is_below(Self::INFINITY + 1) }
+        fn is_signalling(self) -> bool { self.is_nan() & self.is_below(Self::INFINITY | Self::QUIET) }
         fn quieted(self) -> Self { Self::new(self.bits() | Self::QUIET) }
         fn negated_if(self, negate: bool) -> Self { Self::new(self.bits() ^ if negate { Self::SIGN } else { 0 }) }
         fn with_magnitude(self, magnitude: u64) -> Self { Self::new(self.bits() & Self::SIGN | magnitude) }
@@ -107,7 +117,7 @@ pub(crate) trait Format: Copy {
         fn silenced(self) -> Self { if self.is_nan() { self.quieted() } else { self } }
 
         fn flushed_if(self, flush: bool) -> Self {
-            if flush & (self.magnitude() < Self::MIN_NORMAL) { self.with_magnitude(0) } else { self }
+            if flush & self.is_below(Self::MIN_NORMAL) { self.with_magnitude(0) } else { self }
         }
     }
 }
