@@ -26,3 +26,6 @@ compile fpenv gfx900 -mtriple=amdgcn
 compile packed_undef gfx900 -mtriple=amdgcn
 compile udiv24 gfx900 -mtriple=amdgcn
 compile memory gfx1010
+"${LLC:-llc-22}" -mcpu=gfx1010 -mtriple=amdgcn -amdgpu-codegenprepare-expand-div64 -amdgpu-bypass-slow-div=0 \
+    <"$here/ir/quotients.ll" >"$out/quotients-loop.gfx1010.s"
+compile quotients gfx1010 -mtriple=amdgcn

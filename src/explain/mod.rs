@@ -8,17 +8,16 @@
 
 mod report;
 mod source_lines;
+mod steps;
 mod values;
 
-use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::report::{Explanation, SliceStep};
 use self::values::{Glossary, Match};
 use crate::error::Result;
-use crate::interpreter::{Dataflow, Making, Node, NodeId};
-use crate::judge::{Finding, FindingKind, Program, Spec, Trail, Value};
-use crate::micro::{Cell, Place, scalar, vector};
+use crate::interpreter::{Dataflow, NodeId};
+use crate::judge::{Finding, FindingKind, Program, Trail};
 
 /// A longer run is not explained.
 const MAX_NODES: usize = 1 << 21;
@@ -74,13 +73,13 @@ impl Program {
         let named = result.filter(|trail| trail.slices[0].cell.has_lanes()).map(|trail| trail.workitem);
         let workitem = by_root.unwrap_or(named.unwrap_or(first_on) as u16);
 
-        let mut judge = Judge { flow: &flow, glossary: &mut glossary, workitem, matches: FxHashMap::default() };
-        let suspect = judge.suspect(&roots);
+        let mut suspects = Suspects { flow: &flow, glossary: &mut glossary, workitem, matches: FxHashMap::default() };
+        let suspect = suspects.first(&roots);
         if roots.is_empty() {
             roots.extend(flow.ids().rfind(|&id| flow.node(id).steers()).filter(|_| suspect.is_none()));
         }
         roots.extend(suspect);
-        let (steps, marked) = judge.steps(self, &flow.slice(&roots, Some(workitem), |_| false), suspect);
+        let (steps, marked) = suspects.steps(self, &flow.slice(&roots, Some(workitem), |_| false), suspect);
         let has_lanes = start.waves.len() > 1 || roots.iter().any(|&root| flow.node(root).has_lane) || named.is_some();
         Ok(Some(Explanation {
             subject: result.map(|trail| trail.label.clone()),
@@ -94,14 +93,14 @@ impl Program {
 }
 
 /// Weighs the nodes of the failing run, as one workitem sees them.
-struct Judge<'a> {
+struct Suspects<'a> {
     flow: &'a Dataflow,
     glossary: &'a mut Glossary,
     workitem: u16,
     matches: FxHashMap<NodeId, Match>,
 }
 
-impl Judge<'_> {
+impl Suspects<'_> {
     fn find(&mut self, id: NodeId) -> Match {
         *self.matches.entry(id).or_insert_with(|| self.glossary.find(self.flow.node(id), self.workitem))
     }
@@ -115,7 +114,7 @@ impl Judge<'_> {
     }
 
     /// Where the code first parts from what is known to be right.
-    fn suspect(&mut self, roots: &[NodeId]) -> Option<NodeId> {
+    fn first(&mut self, roots: &[NodeId]) -> Option<NodeId> {
         let (flow, has_code) = (self.flow, self.glossary.has_code());
         if self.glossary.references().is_empty() {
             return None;
@@ -147,63 +146,4 @@ impl Judge<'_> {
         let first = candidates.iter().copied().filter(|&id| !vouched.contains(&id) && !is_constant(id)).min();
         first.or(candidates.into_iter().min())
     }
-
-    /// The instructions that made the nodes of a slice, and which of them made `suspect`.
-    fn steps(
-        &mut self,
-        program: &Program,
-        slice: &[NodeId],
-        suspect: Option<NodeId>,
-    ) -> (Vec<SliceStep>, Option<usize>) {
-        let (flow, own) = (self.flow, self.workitem);
-        let key = |node: &Node| (node.time, Some(node.workitem).filter(|&workitem| node.has_lane && workitem != own));
-        let mut groups = IndexMap::<_, Vec<NodeId>>::new();
-        for &id in slice.iter().filter(|&&id| flow.node(id).is_computed()) {
-            groups.entry(key(flow.node(id))).or_default().push(id);
-        }
-        let marked = suspect.and_then(|id| groups.get_index_of(&key(flow.node(id))));
-        let (count, first) = (groups.len(), marked.unwrap_or(groups.len()).saturating_sub(MAX_STEPS / 4));
-        let is_kept = |at: usize| {
-            count <= MAX_STEPS || (first..first + MAX_STEPS / 2).contains(&at) || at >= count - MAX_STEPS / 2
-        };
-        let (pointers, lines) = (program.pointers(self.glossary.start()), source_lines::SourceLines::of(program));
-        let mut steps = Vec::new();
-        for (_, ((_, lane), ids)) in groups.into_iter().enumerate().filter(|(at, _)| is_kept(*at)) {
-            let site = program.image.assembly.site(flow.node(ids[0]).instruction as usize);
-            let mut step = SliceStep::new(site, &lines);
-            step.lane = lane.map(usize::from);
-            // The last words of an instruction are its results, and those before are steps on the way.
-            for &id in ids.iter().rev() {
-                let (found, written) = (self.find(id), written(program, flow.node(id), &pointers));
-                if written.is_some() || step.writes.is_empty() || flow.node(id).word == 2 {
-                    let name = |item| self.glossary.name(item);
-                    step.equals.extend(found.in_ir.map(name).filter(|name| !step.equals.contains(name)));
-                    step.parts_from =
-                        step.parts_from.take().or(found.parts_from.map(|(item, value)| (name(item), value)));
-                }
-                step.writes.extend(written.filter(|(name, _)| step.writes.iter().all(|(later, _)| later != name)));
-            }
-            step.writes.reverse();
-            step.equals.reverse();
-            steps.push(step);
-        }
-        (steps, marked.map(|marked| (0..marked).filter(|&at| is_kept(at)).count()))
-    }
-}
-
-/// What a node has written, if a user can name that.
-fn written(program: &Program, node: &Node, pointers: &[(String, u64)]) -> Option<(String, Value)> {
-    let value = |bits: u32| Value::exact(ruint::Uint::from(node.value), bits);
-    if node.making == Making::Branch {
-        return Some(("taken".to_owned(), value(1)));
-    }
-    let slice = node.slice.filter(|_| node.making != Making::Address)?;
-    let bits = slice.bits.next_power_of_two();
-    Some(match slice.cell {
-        Cell::Scalar(scalar::TEMPORARY..) | Cell::Vector(..vector::VGPR) => return None,
-        Cell::Global(at) => {
-            (Spec::memory(at + u64::from(slice.shift / 8), bits, pointers, program.target()).label(), value(bits))
-        }
-        cell => (Place::from(cell).to_string(), value(Place::from(cell).bits(program.target()).min(bits))),
-    })
 }

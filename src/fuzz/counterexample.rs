@@ -118,14 +118,12 @@ impl Counterexample {
         let (program, execution) = harness.execution(case, Approximation::Hardware);
         let (_, nearest) = harness.execution(case, Approximation::Nearest);
         let judgement = Harness::judgement(&program, &execution);
-        let mut replay = Vec::new();
-        for (name, value) in program.assignments(harness.program.settings.len(), harness.program.launch) {
-            replay.extend(["--set".to_owned(), format!("{name}={value:#}")]);
-        }
+        let inputs = inputs(harness, &program);
+        let set = |input: &Input| ["--set".to_owned(), format!("{}={:#}", input.place, input.value)];
+        let mut replay: Vec<String> = inputs.iter().flat_map(set).collect();
         if case.junk != Program::DEFAULT_JUNK {
             replay.push(format!("--junk={}", case.junk.0));
         }
-        let inputs = inputs(harness, &program);
         let zeros: Vec<&Input> = inputs.iter().filter(|input| input.value.number.is_zero()).collect();
         let is_idle = |input: &&&Input| {
             let fails = |value: U256| {

@@ -2,6 +2,7 @@
 
 use ruint::aliases::U256;
 
+use super::cases::Loaded;
 use super::harness::{Case, Exec, Harness, Judgement};
 use super::tally::Tally;
 use crate::ir::Needs;
@@ -70,23 +71,37 @@ fn size(value: &U256, bits: u32) -> U256 {
     }
 }
 
+/// `case`, which loads from other addresses than `old` does, with what `old` finds in memory.
+fn with_memory_of(old: &Case, mut case: Case) -> Option<Case> {
+    let (mut values, mut before) = (old.memory.clone(), case.memory.clone());
+    [&mut values, &mut before].into_iter().for_each(|memory| memory.sort_unstable_by_key(|dword| dword.address));
+    let pairs = || before.iter().zip(&values);
+    let has_moved = before.len() == values.len() && pairs().any(|(new, old)| new.address != old.address);
+    case.memory = pairs().map(|(new, old)| Loaded { value: old.value & new.bits, ..*new }).collect();
+    (has_moved && case.memory != before).then_some(case)
+}
+
 impl Shrinker<'_> {
     /// Keeps the change if the case still fails.
     fn attempt(&mut self, change: impl FnOnce(&mut Case)) -> bool {
         let mut case = self.best.clone();
         change(&mut case);
-        if case == self.best || self.tries >= MAX_TRIES || self.tally.work >= MAX_WORK {
+        self.keep(&mut case) || with_memory_of(&self.best, case).is_some_and(|mut moved| self.keep(&mut moved))
+    }
+
+    fn keep(&mut self, case: &mut Case) -> bool {
+        if *case == self.best || self.tries >= MAX_TRIES || self.tally.work >= MAX_WORK {
             return false;
         }
         self.tries += 1;
-        let judgement = self.harness.judge(&mut case, &mut self.tally);
+        let judgement = self.harness.judge(case, &mut self.tally);
         // A case whose atomics have too many orders may shrink to one that is plainly wrong.
         if (&self.wanted, &judgement) == (&Judgement::Inconclusive, &Judgement::Wrong) {
             self.wanted = Judgement::Wrong;
         }
-        let fails = judgement == self.wanted && (self.holds)(&case);
+        let fails = judgement == self.wanted && (self.holds)(case);
         if fails {
-            self.best = case;
+            self.best = case.clone();
         }
         fails
     }

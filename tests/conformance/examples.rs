@@ -55,3 +55,8 @@ fn llvm_reduce_shrinks_a_real_miscompile() {
     let text = std::fs::read_to_string(reduced).unwrap();
     assert!(text.contains("udiv") && !text.contains("%swapped") && !text.contains("@brighten"), "{text}");
 }
+
+#[test]
+fn the_transcripts_that_need_llc_are_true() {
+    trycmd::TestCases::new().case("docs/explaining.md");
+}

@@ -1,5 +1,6 @@
 //! Tests against LLVM 22 and its public test files. They fail, never skip, without them.
 
+mod against;
 mod calls;
 mod check;
 mod coherence;

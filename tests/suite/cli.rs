@@ -21,7 +21,8 @@ pub fn json(line: &str) -> (i32, Vec<Value>) {
 
 #[test]
 fn the_transcripts_in_the_docs_are_true() {
-    trycmd::TestCases::new().case("README.md").case("docs/*.md");
+    // That page needs llc, so it is among the conformance tests.
+    trycmd::TestCases::new().case("README.md").case("docs/*.md").skip("docs/explaining.md");
 }
 
 #[test]

@@ -1,11 +1,13 @@
 //! The tests that need only Rust.
 
 mod aco;
+mod against;
 mod atomics;
 mod cli;
 mod codec_cli;
 mod control;
 mod errors;
+mod explain;
 mod files;
 mod float;
 mod forms;
