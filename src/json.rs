@@ -223,6 +223,7 @@ impl Explanation {
         let step = |step: &SliceStep| {
             json!({
                 "instruction": site(&step.site),
+                "time": step.time,
                 "source": step.source,
                 "lane": step.lane,
                 "written": named(&step.writes),

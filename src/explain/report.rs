@@ -33,6 +33,8 @@ pub struct Explanation {
 pub struct SliceStep {
     /// The instruction.
     pub site: Site,
+    /// It is greater for an instruction that ran later, and the same for the lanes of one.
+    pub time: u32,
     /// Its place in the source, as `kernel.cl:12`, if the listing has debug lines.
     pub source: Option<String>,
     /// Its lane, if that is not the failing one.
@@ -46,17 +48,27 @@ pub struct SliceStep {
 }
 
 impl SliceStep {
-    pub(super) fn new(site: Site, lines: &SourceLines) -> Self {
+    pub(super) fn new(site: Site, time: u32, lines: &SourceLines) -> Self {
         let source = site.line.and_then(|line| lines.at(line));
-        Self { site, source, lane: None, writes: Vec::new(), equals: Vec::new(), parts_from: None }
+        Self { site, time, source, lane: None, writes: Vec::new(), equals: Vec::new(), parts_from: None }
     }
 }
 
 impl Explanation {
+    /// One step for each time that an instruction ran, with the number of other lanes that it has steps for.
+    fn rows(&self) -> Vec<(usize, usize)> {
+        let numbers: Vec<usize> = (0..self.steps.len()).collect();
+        let telling =
+            |&at: &usize| (Some(at) != self.suspect, self.steps[at].parts_from.is_none(), self.steps[at].lane);
+        let runs = numbers.chunk_by(|&a, &b| self.steps[a].time == self.steps[b].time);
+        runs.filter_map(|run| Some((run.iter().copied().min_by_key(telling)?, run.len() - 1))).collect()
+    }
+
     /// A hazard has no wrong value to follow, only its two instructions.
     pub(super) fn of_hazard(program: &Program, hazard: &Finding) -> Self {
         let lines = SourceLines::of(program);
-        let steps: Vec<_> = hazard.sites.iter().map(|site| SliceStep::new(site.clone(), &lines)).collect();
+        let steps: Vec<_> =
+            (0..).zip(&hazard.sites).map(|(time, site)| SliceStep::new(site.clone(), time, &lines)).collect();
         let suspect = steps.len().checked_sub(1);
         Self { subject: None, lane: None, steps, is_whole: true, suspect, references: Vec::new() }
     }
@@ -83,13 +95,20 @@ impl fmt::Display for Explanation {
             (_, true) => write!(f, "  what led to {subject}{lane}:")?,
             (_, false) => write!(f, "  a part of what led to {subject}{lane}:")?,
         }
-        let (count, first) = (self.steps.len(), self.suspect.unwrap_or(self.steps.len()).saturating_sub(SHOWN / 2));
+        let rows = self.rows();
+        let marked = rows.iter().position(|&(at, _)| Some(at) == self.suspect);
+        let (count, first) = (rows.len(), marked.unwrap_or(rows.len()).saturating_sub(SHOWN / 2));
         let is_shown =
-            |at: usize| count <= SHOWN || (first..first + SHOWN * 3 / 4).contains(&at) || at + SHOWN / 4 >= count;
+            |row: usize| count <= SHOWN || (first..first + SHOWN * 3 / 4).contains(&row) || row + SHOWN / 4 >= count;
         for run in (0..count).collect::<Vec<_>>().chunk_by(|&a, &b| !is_shown(a) && !is_shown(b)) {
-            match run {
-                [at] => write!(f, "\n  {}{}", if self.suspect == Some(*at) { '>' } else { ' ' }, self.steps[*at])?,
-                _ => write!(f, "\n      ... {}", counted(run.len() as u64, "more instruction"))?,
+            let &[row] = run else {
+                write!(f, "\n      ... {}", counted(run.len() as u64, "more instruction"))?;
+                continue;
+            };
+            let (at, others) = rows[row];
+            write!(f, "\n  {}{}", if marked == Some(row) { '>' } else { ' ' }, self.steps[at])?;
+            if others > 0 {
+                write!(f, "  and {}", counted(others as u64, "more lane"))?;
             }
         }
         let Some(step) = self.suspect.map(|at| &self.steps[at]).filter(|_| !self.references.is_empty()) else {

@@ -89,6 +89,7 @@ impl Suspects<'_> {
         for &id in slice.iter().filter(|&&id| flow.node(id).is_computed()) {
             groups.entry(key(flow.node(id))).or_default().push(id);
         }
+        groups.sort_keys();
         let marked = suspect.and_then(|id| groups.get_index_of(&key(flow.node(id))));
         let (count, first) = (groups.len(), marked.unwrap_or(groups.len()).saturating_sub(MAX_STEPS / 4));
         let is_kept = |at: usize| {
@@ -100,8 +101,9 @@ impl Suspects<'_> {
             _ => Place::from(storage).to_string(),
         };
         let mut steps = Vec::new();
-        for (_, ((_, lane), ids)) in groups.into_iter().enumerate().filter(|(at, _)| is_kept(*at)) {
-            let mut step = SliceStep::new(program.image.assembly.site(flow.node(ids[0]).instruction as usize), &lines);
+        for (_, ((time, lane), ids)) in groups.into_iter().enumerate().filter(|(at, _)| is_kept(*at)) {
+            let mut step =
+                SliceStep::new(program.image.assembly.site(flow.node(ids[0]).instruction as usize), time, &lines);
             step.lane = lane.map(usize::from);
             for output in self.outputs(program, &ids, &step.site.text) {
                 step.writes.extend(output.storage.map(|storage| (label(storage), output.value)));

@@ -148,7 +148,7 @@ pub(super) struct Glossary {
 
 /// Whether each of `ours` is among `theirs`. Flags are too few for that to mean much, so they must keep in step.
 fn is_within(ours: &[u32], theirs: &[u32], mask: u32) -> bool {
-    if ours.len() == theirs.len() && ours.iter().zip(theirs).all(|(a, b)| a & mask == *b) {
+    if ours.len() <= theirs.len() && ours.iter().zip(theirs).all(|(a, b)| a & mask == *b) {
         return true;
     }
     let theirs: rustc_hash::FxHashSet<u32> = theirs.iter().copied().collect();
@@ -231,10 +231,11 @@ impl Glossary {
             let samples =
                 self.samples.iter().zip(&reference.samples).filter(|(sample, _)| sample.is_right || !only_right);
             let pairs = samples.flat_map(|(sample, series)| {
-                sample
-                    .followed
-                    .iter()
-                    .map(move |&workitem| (sample.own.get(ours, workitem), series.get(theirs, workitem)))
+                sample.followed.iter().map(move |&workitem| {
+                    // In a loop, all that follows a fault is wrong, so only the first time round tells.
+                    let own = sample.own.get(ours, workitem);
+                    (if sample.is_right { own } else { &own[..own.len().min(1)] }, series.get(theirs, workitem))
+                })
             });
             let mut ran = pairs.filter(|(ours, _)| !ours.is_empty()).peekable();
             let has_run = ran.peek().is_some();

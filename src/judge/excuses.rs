@@ -14,8 +14,9 @@ const MAX_NODES: usize = 1 << 19;
 const NODE_WORK: u64 = 100;
 
 /// Why a difference from the old code's run from `start` shows nothing, and the work that it took to tell.
-pub(super) fn excuse(old: &OldCode, start: Workgroup) -> (Trouble, u64) {
-    let (code, lanes) = (&old.program.image.code, start.target.lanes());
+/// The new code's waves have `other_lanes`.
+pub(super) fn excuse(old: &OldCode, start: Workgroup, other_lanes: usize) -> (Trouble, u64) {
+    let (code, lanes) = (&old.program.image.code, start.target.lanes().min(other_lanes));
     let workitems: Vec<usize> =
         start.waves.iter().flat_map(|wave| lanes_of(wave.exec()).map(|lane| wave.first_workitem + lane)).collect();
     let mut flow = Dataflow::of(code, start, MAX_NODES);

@@ -120,7 +120,7 @@ impl<'a> OldRun<'a> {
             (round, _) if round <= fills => self.run_again(batch, memory),
             (round, Some((_, Case::Alone(program, start)))) if round == fills + 1 => {
                 let (group, _) = self.old.program.start_like(program, start, start.memory.junk);
-                let (trouble, work) = excuse(self.old, group);
+                let (trouble, work) = excuse(self.old, group, self.target.lanes());
                 self.prediction.skipped.iter_mut().for_each(|skipped| *skipped |= trouble.bits());
                 self.prediction.work += work;
             }

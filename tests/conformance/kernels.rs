@@ -83,7 +83,7 @@ const CHANGES: [(&str, &str); 10] = [
 ];
 
 /// Each listing that drops or changes one instruction of the kernel `name`, with what was done.
-fn mutants(listing: &str, name: &str) -> Vec<(String, String)> {
+pub fn mutants(listing: &str, name: &str) -> Vec<(String, String)> {
     let lines: Vec<&str> = listing.lines().collect();
     let first = lines.iter().position(|line| line.starts_with(&format!("{name}:"))).unwrap();
     let own =
