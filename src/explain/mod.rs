@@ -3,12 +3,13 @@
 //! The failing run is followed as a [`Dataflow`], and sliced backward from what is wrong. Each value of the slice is
 //! then looked for among the values that are known to be right: those of the IR, and those of any other code that is
 //! right on this input. One case is full of chance equalities, so two values count as the same only if they also agree
-//! on some sampled cases. The suspect is the first value that has no equal, and that reaches the wrong result through
+//! on some sampled cases; with right code that is nearly the same, `twins` has a sharper test. The suspect is the first value that has no equal, and that reaches the wrong result through
 //! values that have none.
 
 mod report;
 mod source_lines;
 mod steps;
+mod twins;
 mod values;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -16,8 +17,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use self::report::{Explanation, SliceStep};
 use self::values::{Glossary, Match};
 use crate::error::Result;
-use crate::interpreter::{Dataflow, NodeId};
+use crate::interpreter::{Dataflow, Making, Node, NodeId};
 use crate::judge::{Finding, FindingKind, Program, Trail};
+use crate::micro::Cell;
 
 /// A longer run is not explained.
 const MAX_NODES: usize = 1 << 21;
@@ -73,8 +75,10 @@ impl Program {
         let named = result.filter(|trail| trail.slices[0].cell.has_lanes()).map(|trail| trail.workitem);
         let workitem = by_root.unwrap_or(named.unwrap_or(first_on) as u16);
 
-        let mut suspects = Suspects { flow: &flow, glossary: &mut glossary, workitem, matches: FxHashMap::default() };
-        let suspect = suspects.first(&roots);
+        let mut suspects =
+            Suspects { flow: &flow, glossary: &mut glossary, workitem, matches: FxHashMap::default(), twins: None };
+        let is_undefined = wrong.iter().all(|finding| finding.kind == FindingKind::Undefined);
+        let suspect = suspects.first(&roots, is_undefined);
         if roots.is_empty() {
             roots.extend(flow.ids().rfind(|&id| flow.node(id).steers()).filter(|_| suspect.is_none()));
         }
@@ -98,6 +102,8 @@ struct Suspects<'a> {
     glossary: &'a mut Glossary,
     workitem: u16,
     matches: FxHashMap<NodeId, Match>,
+    /// With right code that is nearly the same, which nodes are right for being computed as there.
+    twins: Option<Vec<bool>>,
 }
 
 impl Suspects<'_> {
@@ -108,22 +114,41 @@ impl Suspects<'_> {
     /// The nodes that have no equal, and lead to `roots` through others that have none.
     fn strangers(&mut self, roots: &[NodeId]) -> Vec<NodeId> {
         let (flow, lane) = (self.flow, Some(self.workitem));
-        let mut is_known = |id: NodeId| !flow.node(id).is_computed() || self.find(id).is_equal;
+        let mut is_known = |id: NodeId| {
+            !flow.node(id).is_computed()
+                || self.twins.as_ref().map(|twins| twins[id as usize]).unwrap_or_else(|| self.find(id).is_equal)
+        };
         let reached = flow.slice(roots, lane, &mut is_known);
         reached.into_iter().filter(|&id| !is_known(id)).collect()
     }
 
     /// Where the code first parts from what is known to be right.
-    fn first(&mut self, roots: &[NodeId]) -> Option<NodeId> {
+    fn first(&mut self, roots: &[NodeId], is_undefined: bool) -> Option<NodeId> {
         let (flow, has_code) = (self.flow, self.glossary.has_code());
         if self.glossary.references().is_empty() {
             return None;
         }
+        self.twins = self.glossary.shapes.take().map(|shapes| shapes.twins(flow, |id| self.find(id).in_code));
         // A wrong branch or address does its harm through what is then not written.
         let is_placing = |id: NodeId| flow.is_shared_store(id) && (has_code || roots.is_empty());
         let stores = flow.ids().filter(|&id| is_placing(id)).map(|id| flow.node(id).inputs[0]);
         let steering: Vec<NodeId> = flow.ids().filter(|&id| flow.node(id).steers()).chain(stores).collect();
         let (direct, indirect) = (self.strangers(roots), self.strangers(&steering));
+
+        if self.twins.is_some() {
+            // With no stranger, what is wrong is that something was left undone after the last right value.
+            return direct.into_iter().chain(indirect).min().or(roots.iter().copied().max());
+        }
+        let reads_unset = |&id: &NodeId| {
+            let is_unset = |source: &Node| {
+                source.making == Making::Start { is_set: false }
+                    && matches!(source.cell(), Some(Cell::Scalar(_) | Cell::Vector(_)))
+            };
+            is_undefined && flow.sources(id).any(|source| is_unset(flow.node(source)))
+        };
+        if let Some(reader) = direct.iter().copied().find(reads_unset) {
+            return Some(reader);
+        }
 
         // Strongest is a value that equals one of the IR's wherever the code is right, but not here.
         let all = direct.iter().chain(&indirect).copied();

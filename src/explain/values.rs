@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use super::MAX_NODES;
+use super::twins::{Shapes, are_alike};
 use crate::convention::naming_values;
 use crate::fuzz::samples;
 use crate::interpreter::{Dataflow, Making, Node, Workgroup};
@@ -130,6 +131,8 @@ pub(super) struct Match {
     pub is_equal: bool,
     /// The value of the IR that it equals, unless both are constants, which many are.
     pub in_ir: Option<Item>,
+    /// That of the right code.
+    pub in_code: Option<Item>,
     /// One that it equals only where the code is right, and what that is here.
     pub parts_from: Option<(Item, Value)>,
 }
@@ -140,6 +143,8 @@ pub(super) struct Glossary {
     samples: Vec<Sample>,
     /// The IR's, and the right code's.
     references: [Option<Reference>; 2],
+    /// Those of the right code, if it is nearly the same as ours.
+    pub shapes: Option<Shapes>,
     /// Whether one of our items agrees with one of a reference's, on all samples or on the right ones.
     agreements: FxHashMap<(usize, Item, Item, bool), bool>,
     /// The items of the IR that each of ours agrees with on the right samples.
@@ -195,6 +200,15 @@ impl Glossary {
                 )
             })
         });
+        let alike = right
+            .as_ref()
+            .map(|(_, right)| right)
+            .filter(|right| right.target().lanes() == start.target.lanes() && are_alike([program, right]));
+        let shapes = alike.map(|right| {
+            let flow =
+                Dataflow::of(&right.image.code, right.start_like(program, start, start.memory.junk).0, MAX_NODES);
+            Shapes::of(&flow, |id| item_of(flow.node(id)))
+        });
         let code = right.map(|(name, right)| {
             Reference::new(name, Vec::new(), (program, start), &samples, |program, start, followed| {
                 let (start, seating) = right.start_like(program, start, start.memory.junk);
@@ -203,7 +217,7 @@ impl Glossary {
             })
         });
         let (own, agreements, usual) = (Series::of_run(flow, 0, None), FxHashMap::default(), FxHashMap::default());
-        Self { start: start.clone(), own, samples, references: [ir, code], agreements, usual }
+        Self { start: start.clone(), own, samples, references: [ir, code], shapes, agreements, usual }
     }
 
     pub fn start(&self) -> &Workgroup {
@@ -267,7 +281,7 @@ impl Glossary {
         let is_mask = matches!(node.making, Making::Pack { .. }) || node.steers();
         let parts_from = if in_ir.is_none() && !is_mask { self.parts_from(node, workitem) } else { None };
         let is_telling = in_ir.is_some() && !is_mask && (self.samples.is_empty() || self.variety(item, false) > 1);
-        Match { in_ir: in_ir.filter(|_| is_telling), is_equal: in_ir.or(in_code).is_some(), parts_from }
+        Match { in_ir: in_ir.filter(|_| is_telling), is_equal: in_ir.or(in_code).is_some(), in_code, parts_from }
     }
 
     /// How many values one of our items takes in all the samples, or in the right ones.
