@@ -37,7 +37,8 @@ fn shape(flow: &Dataflow, id: NodeId, shapes: &[Shape]) -> Shape {
         Making::Pack { .. } => FxBuildHasher.hash_one(Vec::from_iter(flow.sources(id).map(of))),
         _ => FxBuildHasher.hash_one(node.inputs.map(of)),
     };
-    FxBuildHasher.hash_one((node.making, node.word, node.value, operands))
+    let func = if let Making::Alu(func) = node.making { func as usize } else { 0 };
+    FxBuildHasher.hash_one((std::mem::discriminant(&node.making), func, node.word, node.value, operands))
 }
 
 /// The shapes of the right code's run.
@@ -58,16 +59,20 @@ impl Shapes {
     /// For each node of our run, whether it is a twin, or an equal that a twin goes on from. `equal` gives the right
     /// code's item with the same value as a node.
     pub fn twins(&self, flow: &Dataflow, mut equal: impl FnMut(NodeId) -> Option<u64>) -> Vec<bool> {
-        let (mut shapes, mut is_twin) = (Vec::new(), Vec::new());
+        // A copy stands or falls with its original.
+        let (mut shapes, mut originals, mut is_twin) = (Vec::new(), Vec::new(), Vec::new());
         for id in flow.ids() {
             let (node, own) = (flow.node(id), shape(flow, id, &shapes));
+            let copied = flow.sources(id).map(|source| source as usize).find(|&source| shapes[source] == own);
             let is_same = self.all.contains(&own);
-            let is_copy = flow.sources(id).any(|source| shapes[source as usize] == own);
-            flow.sources(id).filter(|_| is_same && !is_copy).for_each(|source| is_twin[source as usize] = true);
+            if is_same && copied.is_none() {
+                flow.sources(id).for_each(|source| is_twin[originals[source as usize]] = true);
+            }
             let theirs = (!is_same).then(|| self.by_value.get(&(equal(id)?, node.workitem, node.value))).flatten();
             shapes.push(theirs.copied().unwrap_or(own));
+            originals.push(copied.filter(|_| theirs.is_none()).map_or(id as usize, |source| originals[source]));
             is_twin.push(is_same);
         }
-        is_twin
+        originals.into_iter().map(|original| is_twin[original]).collect()
     }
 }

@@ -21,7 +21,7 @@ pub(crate) const NO_NODE: NodeId = NodeId::MAX;
 const INPUTS: usize = 7;
 
 /// How a node's value came about, and what its inputs are.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Making {
     /// It was there at the start, and was set or is junk.
     Start { is_set: bool },
