@@ -74,7 +74,8 @@ pub(crate) struct Execution {
 impl Program {
     /// Whether a run from `start` ends with the results that its spec has for that.
     pub(crate) fn is_right_from(&self, start: Workgroup) -> bool {
-        let execution = Running::starting(self, start).finish(None);
+        let program = Self { launch: start.memory.launch, ..self.clone() };
+        let execution = Running::starting(&program, start).finish(None);
         execution.has_ended() && !execution.is_wrong()
     }
 
