@@ -1,22 +1,26 @@
 //! Making other code the reference.
 //!
 //! With no IR, all that is known of a function comes from its old code. `study` runs that a few times and follows
-//! its values, which shows what it reads and what it uses each input for. `inputs` makes arguments and hints of that.
-//! Both pieces of code are then bound to that one interface, and `judge/old_code.rs` runs the old one as the oracle.
+//! its values, which shows what it reads and what it uses each input for. `words` groups what it reads into pointers
+//! and numbers, `divisions` and `floats` find what is worth aiming at, and `inputs` makes arguments and hints of all
+//! that. Both pieces of code are then bound to that one interface, and `judge/old_code.rs` runs the old one as the oracle.
 
+mod divisions;
+mod floats;
 mod inputs;
 mod pairs;
 mod study;
+mod words;
 
 use self::study::Study;
 use crate::convention::Interface;
 use crate::error::{Error, Result};
 use crate::interpreter::Stop;
-use crate::ir::{Facts, Needs, Output};
+use crate::ir::{Facts, Needs, Output, space};
 use crate::isa::{Action, Instruction};
 use crate::judge::{Binding, OldCode, Oracle, Program, Role};
 use crate::load::metadata::{Kernel, Kind};
-use crate::micro::address::{Addressing, KERNARG};
+use crate::micro::address::Addressing;
 use crate::micro::{Cell, Micro, Rare, Word, scalar, vector};
 use crate::target::Generation;
 
@@ -46,8 +50,8 @@ impl Program {
             interrupt: self.interrupt.clone(),
             ..old.clone()
         };
-        let (mut interface, mut facts, mut study) = old.survey(&self, results)?;
-        let (loads, needs_divisors) = inputs::describe(&old, &mut study, &mut interface, &mut facts)?;
+        let (mut interface, mut facts, study) = old.survey(&self, results)?;
+        let (loads, needs_divisors) = inputs::describe(&old, &study, &mut interface, &mut facts)?;
         if interface.results.is_empty() && !old.may_store(interface.role) {
             let cause =
                 "there is nothing to compare, as the old code stores nothing: name a result, as with --result v0";
@@ -59,7 +63,7 @@ impl Program {
         }
         interface.own_lds = match [&old, &self].map(|code| code.descriptor().and_then(|own| own.lds_bytes())) {
             _ if interface.role != Role::Kernel => 0,
-            [Some(a), Some(b)] if interface.pointers.iter().any(|(_, space)| *space == 3) => a.max(b),
+            [Some(a), Some(b)] if interface.pointers.iter().any(|(_, own)| *own == space::LDS) => a.max(b),
             _ => old.target().lds_bytes().max(self.target().lds_bytes()),
         };
         let mut word = 0;
@@ -221,9 +225,4 @@ impl Program {
             _ => false,
         })
     }
-}
-
-/// Whether an address is among a kernel's own arguments, or the sizes that come before them.
-fn is_argument(interface: &Interface, address: u64) -> bool {
-    interface.role == Role::Kernel && (KERNARG..interface.first_argument + interface.argument_bytes).contains(&address)
 }

@@ -22,7 +22,7 @@ pub(crate) use expression::Expr;
 pub(crate) use imports::{Asm, Behaviour, Callee, Imports, Query};
 pub(crate) use lower::{FloatOptions, Widening};
 pub(crate) use syntax::{Module, Param, Signature};
-pub(crate) use types::Type;
+pub(crate) use types::{Type, space};
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;

@@ -4,6 +4,23 @@ use std::fmt;
 
 use crate::term::Format;
 
+/// The numbers of AMDGPU's address spaces.
+pub(crate) mod space {
+    pub const FLAT: u32 = 0;
+    pub const GLOBAL: u32 = 1;
+    pub const GDS: u32 = 2;
+    pub const LDS: u32 = 3;
+    pub const CONSTANT: u32 = 4;
+    pub const PRIVATE: u32 = 5;
+    pub const CONSTANT_32: u32 = 6;
+    /// A buffer's descriptor and an offset.
+    pub const BUFFER_FAT: u32 = 7;
+    /// A descriptor alone.
+    pub const BUFFER_RESOURCE: u32 = 8;
+    /// A descriptor, an index and an offset.
+    pub const BUFFER_STRIDED: u32 = 9;
+}
+
 /// The widest integer that is evaluated.
 pub(super) const MAX_BITS: u32 = 256;
 /// The most scalars that one value may have.
@@ -36,10 +53,10 @@ impl Type {
         match self {
             Self::Int(bits) => *bits,
             Self::Half | Self::BFloat => 16,
-            Self::Float | Self::Pointer(2 | 3 | 5 | 6) => 32,
-            Self::Pointer(7) => 160,
-            Self::Pointer(8) => 128,
-            Self::Pointer(9) => 192,
+            Self::Float | Self::Pointer(space::GDS | space::LDS | space::PRIVATE | space::CONSTANT_32) => 32,
+            Self::Pointer(space::BUFFER_FAT) => 160,
+            Self::Pointer(space::BUFFER_RESOURCE) => 128,
+            Self::Pointer(space::BUFFER_STRIDED) => 192,
             Self::Double | Self::Pointer(_) => 64,
             Self::Vector(count, element) => count.saturating_mul(element.bits()),
             Self::Void | Self::Array(..) | Self::Struct { .. } | Self::Other(_) => 0,
@@ -164,7 +181,7 @@ impl Type {
 
     /// Whether it is a flat, global or constant pointer.
     pub(crate) fn is_global_pointer(&self) -> bool {
-        matches!(self, Self::Pointer(0 | 1 | 4))
+        matches!(self, Self::Pointer(space::FLAT | space::GLOBAL | space::CONSTANT))
     }
 }
 
@@ -181,7 +198,7 @@ impl fmt::Display for Type {
             Self::BFloat => f.write_str("bfloat"),
             Self::Float => f.write_str("float"),
             Self::Double => f.write_str("double"),
-            Self::Pointer(0) => f.write_str("ptr"),
+            Self::Pointer(space::FLAT) => f.write_str("ptr"),
             Self::Pointer(space) => write!(f, "ptr addrspace({space})"),
             Self::Vector(count, element) => write!(f, "<{count} x {element}>"),
             Self::Array(count, element) => write!(f, "[{count} x {element}]"),
