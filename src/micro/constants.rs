@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::place::Cell;
+use super::cell::Cell;
 
 /// The bytes that a program brings with it: its code and data sections.
 #[derive(Clone, Debug, Default)]

@@ -5,6 +5,7 @@
 //! A word is a constant, a slot of the scalar file, or a slot of the vector file.
 
 pub(crate) mod address;
+mod cell;
 mod code;
 mod constants;
 mod fusion;
@@ -14,10 +15,12 @@ mod operation;
 mod permute;
 mod place;
 pub(crate) mod probe;
+mod quick;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use code::{Code, FUNCTION_END, Kind, POOL, Quick, SCALAR_FILE, pc_relative};
+pub(crate) use cell::{BitSlice, Cell, lanes_of};
+pub(crate) use code::{Code, FUNCTION_END, pc_relative};
 pub(crate) use constants::Constants;
 pub(crate) use fusion::PairVisitor;
 pub(crate) use hwreg::HwregBank;
@@ -25,4 +28,5 @@ pub(crate) use lower::{Site, lower};
 pub(crate) use operation::{Alu, Atomic, Micro, OUTSIDE, Pair, Rare, Word, scalar, vector};
 pub(crate) use permute::Permute;
 pub use place::Place;
-pub(crate) use place::{BitSlice, Cell, Storage, lanes_of};
+pub(crate) use place::Storage;
+pub(crate) use quick::{Kind, POOL, Quick, SCALAR_FILE};

@@ -1,8 +1,8 @@
 //! The micro-operations that both engines run, and the register slots that they name.
 
 use super::address::Access;
+use super::cell::Cell;
 use super::permute::Permute;
-use super::place::Cell;
 use crate::alu::Func;
 use crate::isa::Sgpr;
 use crate::target::Target;

@@ -5,8 +5,8 @@
 //! The IR's side does the same with its own values, so events are varied and compared like any other memory.
 
 use super::address::{Access, Addressing, STACK_DESCRIPTOR};
+use super::cell::{BitSlice, Cell};
 use super::operation::{Alu, Micro, Word, scalar, vector};
-use super::place::{BitSlice, Cell};
 use crate::alu::Func;
 use crate::isa::BufferMode;
 

@@ -4,6 +4,7 @@ mod cursor;
 mod data_share;
 mod dpp;
 mod expression;
+mod list;
 mod memory;
 mod operand;
 mod scalar;
@@ -13,7 +14,7 @@ use std::ops::Range;
 
 pub(crate) use self::cursor::is_word_byte;
 use self::cursor::{Cursor, strip_prefix};
-use self::operand::List;
+use self::list::List;
 use super::format::Format;
 use super::processors::absence;
 use super::slots::Operands;

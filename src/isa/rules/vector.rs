@@ -1,241 +1,13 @@
-//! Which instructions the hardware has, whether they come from text, from words or from a caller.
+//! The rules of the vector ALU: encodings, modifiers, the constant bus and dual issue.
 
-use std::ops::RangeInclusive;
-
-use super::format::Format;
-use super::slots::{DST_BIT, Kinds, Operands, Slot};
-use super::symbolic::{RETURN, SLC};
-use super::{
-    Action, BufferMode, DataShare, Dual, Encoding, Instruction, Modifiers, Operand, Pattern, Returns, Row, Scalar,
-    ScalarMemory, Sgpr, Special, Traits, Type, Vector, VectorMemory,
+use super::{Checked, Fault, operands, require};
+use crate::isa::format::Format;
+use crate::isa::slots::{DST_BIT, Operands, Slot};
+use crate::isa::{
+    Action, Dual, Encoding, Modifiers, Operand, Pattern, Row, Select, Sgpr, Special, Traits, Type, Vector,
 };
 use crate::target::Generation::*;
-use crate::target::{Features, Target};
-
-/// A broken rule. It allocates nothing, so that trying an encoding is cheap.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Fault {
-    /// The operand at this position is not of these kinds.
-    Kind(u8, Kinds),
-    /// What is wrong with the operand at this position, said of it.
-    Operand(u8, &'static str),
-    /// The offset is outside these bounds.
-    Offset(i32, i32),
-    /// What is wrong with the whole.
-    Whole(&'static str),
-}
-
-impl Fault {
-    /// The position of the operand at fault.
-    pub fn position(self) -> Option<usize> {
-        match self {
-            Self::Kind(position, _) | Self::Operand(position, _) => Some(position.into()),
-            _ => None,
-        }
-    }
-
-    /// The cause, with `operand` standing for the operand at fault.
-    pub fn describe(self, operand: &str) -> String {
-        const NAMES: [(Kinds, &str); 9] = [
-            (Kinds::VGPR, "a VGPR"),
-            (Kinds::AGPR, "an AGPR"),
-            (Kinds::SGPR, "an SGPR"),
-            (Kinds::VCC, "VCC"),
-            (Kinds::EXEC, "EXEC"),
-            (Kinds::M0, "M0"),
-            (Kinds::INLINE, "an inline constant"),
-            (Kinds::LITERAL, "a literal"),
-            (Kinds::OFF, "`off`"),
-        ];
-        match self {
-            Self::Kind(_, kinds) => {
-                let kinds =
-                    if kinds.contains(Kinds::ANY_SGPR) { (kinds - Kinds::ANY_SGPR) | Kinds::SGPR } else { kinds };
-                let names: Vec<_> = NAMES.iter().filter(|name| kinds.contains(name.0)).map(|name| name.1).collect();
-                format!("{operand} is not allowed here; expected {}", names.join(" or "))
-            }
-            Self::Operand(_, problem) => format!("{operand} {problem}"),
-            Self::Offset(low, high) => format!("the offset does not fit; it must be from {low} to {high}"),
-            Self::Whole(problem) => problem.to_owned(),
-        }
-    }
-}
-
-type Checked = Result<(), Fault>;
-
-fn require(holds: bool, problem: &'static str) -> Checked {
-    if holds { Ok(()) } else { Err(Fault::Whole(problem)) }
-}
-
-/// Finds the first rule that `instruction` breaks.
-pub(super) fn check(instruction: &Instruction, target: Target) -> Checked {
-    match instruction {
-        Instruction::Scalar(scalar) => self::scalar(scalar, target),
-        Instruction::ScalarMemory(memory) => scalar_memory(memory, target),
-        Instruction::Vector(vector) => self::vector(vector, target),
-        Instruction::Dual(dual) => self::dual(dual, target),
-        Instruction::VectorMemory(memory) => vector_memory(memory, target),
-        Instruction::DataShare(share) => data_share(share, target),
-        Instruction::Unmodelled { .. } => Ok(()),
-    }
-}
-
-fn kind(operand: Operand) -> Kinds {
-    match operand {
-        Operand::None => Kinds::OFF,
-        Operand::Sgpr(Sgpr::VCC) => Kinds::VCC,
-        Operand::Sgpr(Sgpr::M0) => Kinds::M0,
-        Operand::Sgpr(Sgpr(number)) if number & !1 == Sgpr::EXEC.0 => Kinds::EXEC,
-        Operand::Sgpr(_) => Kinds::SGPR,
-        Operand::Vgpr(_) => Kinds::VGPR,
-        Operand::Agpr(_) => Kinds::AGPR,
-        Operand::Int(_) | Operand::Float(_) => Kinds::INLINE,
-        Operand::Literal => Kinds::LITERAL,
-        Operand::Special(Special::LdsDirect) => Kinds::LDS_DIRECT,
-        Operand::Special(_) => Kinds::SPECIAL,
-    }
-}
-
-/// What is wrong with `dwords` registers from `operand` on.
-fn register_problem(operand: Operand, dwords: u8, target: Target) -> Option<&'static str> {
-    const ABSENT: &str = "does not exist on this processor";
-    let span = dwords.saturating_sub(1);
-    match operand {
-        Operand::None => None,
-        _ if operand.code(target).is_none() => Some(ABSENT),
-        _ if span == 0 => None,
-        Operand::Sgpr(Sgpr::NULL) => None,
-        Operand::Sgpr(Sgpr(first)) => {
-            let end = match Sgpr(first) {
-                register if register < Sgpr::VCC => Sgpr::VCC.0,
-                register if (Sgpr::TTMP..Sgpr::M0).contains(&register) => Sgpr::M0.0,
-                Sgpr::M0 => Sgpr::NULL.0,
-                _ => (first | 1) + 1,
-            };
-            match first % dwords.next_power_of_two().min(4) {
-                0 if first + span < end && Sgpr(first + span).code(target).is_some() => None,
-                0 => Some(ABSENT),
-                _ if dwords == 2 => Some("is misaligned; a pair starts at an even register"),
-                _ => Some("is misaligned; it must start at a multiple of 4"),
-            }
-        }
-        Operand::Vgpr(first) | Operand::Agpr(first) => match first.checked_add(span) {
-            None => Some(ABSENT),
-            Some(_) if first % 2 == 1 && target.has(Features::GFX90A) => {
-                Some("is misaligned; on this processor it must start at an even register")
-            }
-            Some(_) => None,
-        },
-        Operand::Special(Special::LdsDirect) => Some("is only 32 bits wide"),
-        _ => None,
-    }
-}
-
-/// Checks each operand by itself. Positions count from `position`, and the next one is returned.
-fn operands(mut instruction: impl Operands, mut position: u8, target: Target) -> Result<u8, Fault> {
-    instruction.walk(target, |slot, &mut operand| {
-        if !slot.kinds.contains(kind(operand)) {
-            return Err(Fault::Kind(position, slot.kinds));
-        }
-        let on_every_target = matches!((operand, slot.dwords), (Operand::Vgpr(_) | Operand::Sgpr(Sgpr(..102)), 1));
-        if !on_every_target && let Some(problem) = register_problem(operand, slot.dwords, target) {
-            return Err(Fault::Operand(position, problem));
-        }
-        position += 1;
-        Ok(())
-    })?;
-    Ok(position)
-}
-
-fn offset_within(offset: i32, range: RangeInclusive<i32>) -> Checked {
-    if range.contains(&offset) { Ok(()) } else { Err(Fault::Offset(*range.start(), *range.end())) }
-}
-
-fn signed(bits: u32) -> RangeInclusive<i32> {
-    -(1 << (bits - 1))..=(1 << (bits - 1)) - 1
-}
-
-fn unsigned(bits: u32) -> RangeInclusive<i32> {
-    0..=(1 << bits) - 1
-}
-
-fn scalar(scalar: &Scalar, target: Target) -> Checked {
-    operands(*scalar, 0, target)?;
-    let adds_register = matches!(scalar.src[0], Operand::Sgpr(register) if register != Sgpr::NULL);
-    if adds_register && target.generation() >= Gfx11 && matches!(scalar.op.row().action, Action::Wait(_)) {
-        return Err(Fault::Operand(0, "must be `null` from GFX11 on"));
-    }
-    Ok(())
-}
-
-fn scalar_memory(memory: &ScalarMemory, target: Target) -> Checked {
-    operands(*memory, 0, target)?;
-    let generation = target.generation();
-    let both = memory.soffset != Operand::None && memory.offset != 0;
-    require(!both || generation >= Gfx9, "a register and an immediate offset together need GFX9")?;
-    require(memory.base != Operand::Sgpr(Sgpr::NULL), "`null` cannot be an address")?;
-    let buffer = memory.base_dwords() == 4;
-    let range = match generation {
-        Gfx6 => unsigned(8),
-        Gfx7 => i32::MIN..=i32::MAX,
-        Gfx12 if buffer => unsigned(23),
-        Gfx12 => signed(24),
-        _ if buffer || generation == Gfx8 => unsigned(20),
-        _ => signed(21),
-    };
-    offset_within(memory.offset, range)
-}
-
-/// One bit of an encoding chooses the file of all its data registers.
-fn in_one_file(registers: &[Operand]) -> Checked {
-    let has = |kinds| registers.iter().any(|&register| kind(register) == kinds);
-    require(!(has(Kinds::VGPR) && has(Kinds::AGPR)), "the data and the result must all be VGPRs or all be AGPRs")
-}
-
-fn data_share(share: &DataShare, target: Target) -> Checked {
-    operands(*share, 0, target)?;
-    in_one_file(&[share.dst, share.data[0], share.data[1]])
-}
-
-fn vector_memory(memory: &VectorMemory, target: Target) -> Checked {
-    operands(*memory, 0, target)?;
-    in_one_file(&[memory.data, memory.result])?;
-    if let Action::Atomic(_, update) = memory.op.row().action {
-        let asks = memory.policy & RETURN != 0;
-        require(!asks || update.returns != Returns::Never, "on this processor the atomic cannot return a value")?;
-    }
-    let generation = target.generation();
-    let format = memory.op.row().format;
-    if memory.op.row().transfer().is_none() && memory.policy != 0 {
-        let scoped = generation >= Gfx12 || target.has(Features::GFX940) && memory.policy & SLC == 0;
-        require(scoped, "the instruction does not take this cache policy")?;
-    }
-    if memory.mode.contains(BufferMode::ADDR64) {
-        require(generation <= Gfx7, "`addr64` ends with GFX7")?;
-        require(memory.mode == BufferMode::ADDR64, "`addr64` excludes `offen` and `idxen`")?;
-    }
-    if format == Format::Scratch && !target.has(Features::GFX940) {
-        match (memory.vaddr, memory.base) {
-            (Operand::None, Operand::None) => require(target.has(Features::GFX10_3), "it needs an address register")?,
-            (Operand::None, _) | (_, Operand::None) => {}
-            _ => require(generation >= Gfx11, "a VGPR and an SGPR address together need gfx942 or GFX11")?,
-        }
-    }
-    // These two have the codes that stand for `off`.
-    let like_off = [Sgpr::NULL, Sgpr(Sgpr::EXEC.0 + 1)].map(Operand::Sgpr).contains(&memory.base);
-    require(!like_off, "`null` and `exec_hi` cannot be an address")?;
-    let range = match (format, generation) {
-        (Format::Mubuf, Gfx12) => unsigned(23),
-        (Format::Mubuf, _) => unsigned(12),
-        (_, Gfx6 | Gfx7 | Gfx8) => 0..=0,
-        (_, Gfx12) => signed(24),
-        (Format::Flat, Gfx10) => unsigned(11),
-        (Format::Flat, _) => unsigned(12),
-        (_, Gfx10) => signed(12),
-        _ => signed(13),
-    };
-    offset_within(memory.offset, range)
-}
+use crate::target::Target;
 
 /// The distinct scalar values that a vector instruction reads.
 struct ConstantBus {
@@ -281,7 +53,7 @@ impl ConstantBus {
 
 impl Row {
     #[inline]
-    pub(super) fn has_encoding(&self, encoding: Encoding, target: Target) -> bool {
+    pub(in crate::isa) fn has_encoding(&self, encoding: Encoding, target: Target) -> bool {
         let short = self.format_on(target).is_short_vector();
         let only_short = short && (self.is(Traits::SHORT_ONLY) || self.constant.is_some());
         let generation = target.generation();
@@ -302,7 +74,7 @@ impl Row {
     }
 
     /// The sources whose sign `neg` and `abs` change, as a mask.
-    pub(super) fn signed_sources(&self) -> u8 {
+    pub(in crate::isa) fn signed_sources(&self) -> u8 {
         let [a, b, c] = self.src.map(|ty| u8::from(ty.holds_floats()));
         if self.is(Traits::SIGN_MODIFIERS) { 0b011 } else { a | b << 1 | c << 2 }
     }
@@ -325,7 +97,7 @@ impl Row {
     }
 }
 
-fn vector(vector: &Vector, target: Target) -> Checked {
+pub(super) fn vector(vector: &Vector, target: Target) -> Checked {
     let row = vector.op.row();
     require(row.has_encoding(vector.encoding, target), "the instruction does not have this encoding")?;
     if let Some(problem) = vector.dpp.and_then(|dpp| dpp.problem(row, vector.encoding, target)) {
@@ -407,7 +179,7 @@ fn modifiers(vector: &Vector, target: Target) -> Checked {
             require(op_sel == 0, "SDWA takes no `op_sel`")?;
             require(!clamp || row.format != Format::Vopc || generation == Gfx8, "an SDWA compare takes no `clamp`")?;
             require(omod == 0 || generation >= Gfx9 && row.dst.holds_floats(), no_omod)?;
-            let whole = vector.modifiers.dst_sel == super::Select::Dword;
+            let whole = vector.modifiers.dst_sel == Select::Dword;
             require(
                 whole && extra == 0 || !row.is(Traits::SOURCE_SELECT_ONLY),
                 "the conversion takes no `dst_sel` and no `sext`",
@@ -419,7 +191,7 @@ fn modifiers(vector: &Vector, target: Target) -> Checked {
 
 impl Vector {
     /// Whether each modifier has a known effect. Assemblers take some that no manual explains.
-    pub(super) fn is_modelled(&self) -> bool {
+    pub(in crate::isa) fn is_modelled(&self) -> bool {
         let row = self.op.row();
         if self.dpp.is_some() && matches!(row.action, Action::Hint | Action::MoveRelative { .. }) {
             return false;
@@ -450,7 +222,7 @@ impl Vector {
     }
 }
 
-fn dual(dual: &Dual, target: Target) -> Checked {
+pub(super) fn dual(dual: &Dual, target: Target) -> Checked {
     let [x, y] = dual.halves;
     require(target.generation() >= Gfx11 && target.lanes() == 32, "dual issue needs GFX11 and wave32")?;
     require(x.op.row().dual.is_some_and(|opcode| opcode < 16), "the first operation can only come second")?;
