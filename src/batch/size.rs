@@ -1,6 +1,6 @@
 //! Applies ALU functions to values, and turns values from one size into another.
 
-use super::value::{Column, Value};
+use super::value::{Column, Extent, Value};
 use crate::alu::{CHUNK, Columns, FloatEnv, Func, Mode};
 use crate::simd::SimdLevel;
 
@@ -13,31 +13,6 @@ pub(crate) struct BatchSize {
     /// Wave `w` is of workgroup `w >> group_shift`.
     pub group_shift: u32,
     pub simd: SimdLevel,
-}
-
-bitflags::bitflags! {
-    /// What varies in a value: at most one of these. The arguments of a call may have several between them.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub(super) struct Extent: u8 {
-        /// The wave alone.
-        const WAVES = 1;
-        /// The lane alone.
-        const LANES = 1 << 1;
-        const BOTH = 1 << 2;
-    }
-}
-
-impl Extent {
-    #[inline(always)]
-    pub fn has_lanes(self) -> bool {
-        self.intersects(Self::LANES | Self::BOTH)
-    }
-
-    /// What varies in the result of such arguments.
-    #[inline(always)]
-    pub fn joined(self) -> Self {
-        if self.bits() > Self::LANES.bits() { Self::BOTH } else { self }
-    }
 }
 
 impl BatchSize {

@@ -3,7 +3,6 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use super::size::Extent;
 use crate::alu::{CHUNK, Chunk};
 
 /// Boxed, so that a [`Value`] is two words and the count of owners shares no cache line with the data.
@@ -123,6 +122,31 @@ impl Drop for Column {
         if let Some(chunks) = self.0.take() {
             release(chunks);
         }
+    }
+}
+
+bitflags::bitflags! {
+    /// What varies in a value: at most one of these. The arguments of a call may have several between them.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub(super) struct Extent: u8 {
+        /// The wave alone.
+        const WAVES = 1;
+        /// The lane alone.
+        const LANES = 1 << 1;
+        const BOTH = 1 << 2;
+    }
+}
+
+impl Extent {
+    #[inline(always)]
+    pub fn has_lanes(self) -> bool {
+        self.intersects(Self::LANES | Self::BOTH)
+    }
+
+    /// What varies in the result of such arguments.
+    #[inline(always)]
+    pub fn joined(self) -> Self {
+        if self.bits() > Self::LANES.bits() { Self::BOTH } else { self }
     }
 }
 

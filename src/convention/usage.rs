@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::isa::{Action, Segment};
-use crate::load::{Image, segment};
+use crate::load::Image;
 use crate::micro::{Cell, Micro};
 
 pub(super) struct Usage<'a> {
@@ -57,7 +57,7 @@ impl<'a> Usage<'a> {
     }
 
     pub fn uses_segment(&self, wanted: Segment) -> bool {
-        self.actions().any(|action| segment(action) == Some(wanted))
+        self.actions().any(|action| action.segment() == Some(wanted))
     }
 
     /// Whether the code learns its own address.

@@ -319,3 +319,18 @@ pub(crate) enum Action {
     /// Needs the rest of a GPU, for this reason.
     Unsupported(&'static str),
 }
+
+impl Action {
+    /// What it moves, if it is a load, a store or an atomic.
+    pub fn transfer(self) -> Option<Transfer> {
+        match self {
+            Self::Load(transfer) | Self::Store(transfer) | Self::Atomic(transfer, _) => Some(transfer),
+            _ => None,
+        }
+    }
+
+    /// How it forms its address, if it is one of those.
+    pub fn segment(self) -> Option<Segment> {
+        self.transfer().map(|transfer| transfer.segment)
+    }
+}

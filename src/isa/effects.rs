@@ -157,6 +157,11 @@ pub(crate) fn delay_fields(imm: u16) -> [u8; 3] {
     symbolic::DELAYS.map(|(_, field, _)| field.get(imm) as u8)
 }
 
+/// The hardware register that an `s_getreg` or `s_setreg` names.
+pub(crate) fn hardware_id(imm: u16) -> u16 {
+    Field::HWREG_ID.get(imm)
+}
+
 /// The bits of a hardware register that an `s_getreg` or `s_setreg` names.
 pub(crate) fn hardware_bits(imm: u16) -> RangeInclusive<u16> {
     let offset = Field::HWREG_OFFSET.get(imm);
@@ -173,10 +178,6 @@ fn accesses(operand: Operand, dwords: u8, part: Part, role: Role) -> impl Iterat
 
 fn implicit(register: Register) -> Access {
     Access { register, part: Part::Whole, role: Role::Implicit }
-}
-
-fn takes(row: &Row, arg: Arg) -> bool {
-    matches!(row.action, Action::Compute(compute) if compute.args.contains(&arg))
 }
 
 /// Whether its first source and its destination change places.
@@ -235,7 +236,7 @@ impl Collector {
         for (position, operand) in src.into_iter().enumerate() {
             self.source(position, operand, row.src[position], Part::Whole);
         }
-        if takes(row, Arg::Dst) || row.action == Action::SubvectorEnd {
+        if row.accumulates() || row.action == Action::SubvectorEnd {
             self.read(dst, self.dwords(row.dst), Role::Destination);
         }
         self.write(dst, self.dwords(row.dst), Role::Destination);
@@ -243,10 +244,10 @@ impl Collector {
 
     /// What an action reads and writes beyond its typed operands. `data` is a memory format's, and `imm` a scalar one's.
     fn action(&mut self, row: &Row, imm: u16, [data, returned]: [Operand; 2]) {
-        let hardware = Register::Hardware(Field::HWREG_ID.get(imm) as u8);
+        let hardware = Register::Hardware(hardware_id(imm) as u8);
         match row.action {
             Action::Compute(compute) => {
-                self.effects.reads.extend(takes(row, Arg::Scc).then_some(implicit(Register::Scc)));
+                self.effects.reads.extend(row.takes(Arg::Scc).then_some(implicit(Register::Scc)));
                 match compute.flag {
                     FlagTo::Scc => self.effects.writes.push(implicit(Register::Scc)),
                     FlagTo::Exec => self.write_mask(EXEC, Role::Mask),
@@ -343,7 +344,7 @@ impl Collector {
         };
         let dwords = self.dwords(row.dst);
         self.effects.writes.extend(accesses(vector.dst, dwords, part, Role::Destination));
-        if takes(row, Arg::Dst) || swaps(row) || vector.result_byte().is_some() {
+        if row.accumulates() || swaps(row) || vector.result_byte().is_some() {
             self.effects.reads.extend(accesses(vector.dst, dwords, part, Role::Destination));
         }
         self.write_mask(vector.mask_dst, Role::Mask);

@@ -3,7 +3,7 @@
 use bitflags::bitflags;
 
 use super::format::Format;
-use super::{Dpp, Op, Operand};
+use super::{Action, Dpp, Op, Operand};
 use crate::target::{Generation, Target};
 
 /// One instruction, the same whether it came from text or from words.
@@ -62,6 +62,11 @@ impl Instruction {
             Self::Dual(dual) => Some(dual.halves[0].op),
             Self::Unmodelled { .. } => None,
         }
+    }
+
+    /// What the row of [`Self::op`] does.
+    pub(crate) fn action(&self) -> Option<Action> {
+        self.op().map(|op| op.row().action)
     }
 }
 

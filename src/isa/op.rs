@@ -3,7 +3,7 @@
 use super::format::Format;
 use super::symbolic::RETURN;
 use super::table::{self, NO, ROWS};
-use super::{Action, Arg, Exchange, Op, Part, Returns, Row, Traits, Transfer, Type, Vector};
+use super::{Action, Arg, Exchange, FlagTo, Op, Part, Returns, Row, Traits, Transfer, Type, Vector};
 use crate::alu::Func;
 use crate::target::{Generation, Target};
 
@@ -80,10 +80,7 @@ impl Row {
     }
 
     pub(crate) fn transfer(&self) -> Option<Transfer> {
-        match self.action {
-            Action::Load(transfer) | Action::Store(transfer) | Action::Atomic(transfer, _) => Some(transfer),
-            _ => None,
-        }
+        self.action.transfer()
     }
 
     /// Whether, under this cache policy, it is an atomic that gives the old value.
@@ -143,8 +140,19 @@ impl Row {
         matches!(self.action, Action::Mix(..))
     }
 
+    /// Whether its function has this argument.
+    pub(super) fn takes(&self, arg: Arg) -> bool {
+        matches!(self.action, Action::Compute(compute) if compute.args.contains(&arg))
+    }
+
+    /// Whether it reads its destination, as `v_fmac_f32` does.
     pub(super) fn accumulates(&self) -> bool {
-        matches!(self.action, Action::Compute(compute) if compute.args.contains(&Arg::Dst))
+        self.takes(Arg::Dst)
+    }
+
+    /// Whether its function's flag goes to EXEC, as that of `v_cmpx` does.
+    pub(crate) fn flags_exec(&self) -> bool {
+        matches!(self.action, Action::Compute(compute) if compute.flag == FlagTo::Exec)
     }
 
     pub(super) fn saturates(&self) -> bool {

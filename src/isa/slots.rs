@@ -177,8 +177,7 @@ impl Row {
 
     /// Whether a lane mask is among the operands written. From GFX10 on `v_cmpx` writes only EXEC.
     pub(super) fn names_mask(&self, target: Target) -> bool {
-        let to_exec = matches!(self.action, Action::Compute(compute) if compute.flag == super::FlagTo::Exec);
-        self.writes_mask && !(to_exec && target.generation() >= Gfx10)
+        self.writes_mask && !(self.flags_exec() && target.generation() >= Gfx10)
     }
 }
 

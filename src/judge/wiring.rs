@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::binding::Setting;
 use crate::isa::{Action, Instruction, Operand, Segment, Sgpr};
 use crate::launch::Launch;
+use crate::load::Image;
 use crate::load::descriptor::{self, Descriptor};
-use crate::load::{Image, segment};
 use crate::micro::address::{self, DISPATCH_PACKET, KERNARG, PRIVATE_APERTURE, QUEUE, SCRATCH, SHARED_APERTURE};
 use crate::micro::{Cell, Place, Storage, Word, scalar, vector};
 use crate::target::{Features, Generation, Target};
@@ -257,7 +257,7 @@ impl Image {
     pub fn uses_stack_descriptor(&self, entry: usize) -> bool {
         self.code.reachable(entry).into_iter().any(|index| match self.code.instructions[index] {
             Instruction::VectorMemory(access) => {
-                access.base == Operand::Sgpr(Sgpr(0)) && segment(access.op.row().action) == Some(Segment::Buffer)
+                access.base == Operand::Sgpr(Sgpr(0)) && access.op.row().action.segment() == Some(Segment::Buffer)
             }
             _ => false,
         })

@@ -264,8 +264,7 @@ impl Assembly {
     /// Each addition of a literal to the result of `s_getpc_b64`: its index, the literal, and the offset that it gives.
     pub(crate) fn relative_addresses(&self) -> Vec<(usize, u32, u32)> {
         let sum_after = |getpc| pc_relative(&self.instructions, &self.offsets, self.target, getpc);
-        let takes_pc =
-            |&index: &usize| self.instructions[index].op().is_some_and(|op| op.row().action == Action::GetPc);
+        let takes_pc = |&index: &usize| self.instructions[index].action() == Some(Action::GetPc);
         (0..self.instructions.len()).filter(takes_pc).filter_map(sum_after).collect()
     }
 

@@ -8,7 +8,7 @@ use super::assembly::{Assembly, Origin};
 use super::descriptor::Descriptor;
 use super::relocation::defined_elsewhere;
 use crate::error::{Error, Result, suggestion};
-use crate::isa::{Action, Segment};
+use crate::isa::Action;
 use crate::micro::probe::Probes;
 use crate::micro::{Code, Constants, address};
 use crate::target::Target;
@@ -29,10 +29,7 @@ impl Image {
 
     pub fn probed(assembly: Assembly, probes: &Probes, asm_inputs: AsmInputs) -> Arc<Self> {
         // Only code that learns its own address can read itself. An instruction that is not modelled reads as zeros.
-        let reads_itself = assembly
-            .instructions
-            .iter()
-            .any(|instruction| instruction.op().is_some_and(|op| op.row().action == Action::GetPc));
+        let reads_itself = assembly.instructions.iter().any(|instruction| instruction.action() == Some(Action::GetPc));
         let encoded = (reads_itself || !assembly.bytes.is_empty())
             .then(|| assembly.bytes_with(|index, words| assembly.encode(index, words).or(Ok(()))));
         let bytes = encoded.and_then(Result::ok).unwrap_or_default();
@@ -76,14 +73,5 @@ impl Image {
 
     pub fn descriptor(&self, function: Option<&str>) -> Option<&Descriptor> {
         self.assembly.descriptors.get(function?)
-    }
-}
-
-/// How a load or store forms its address.
-pub(crate) fn segment(action: Action) -> Option<Segment> {
-    if let Action::Load(transfer) | Action::Store(transfer) | Action::Atomic(transfer, _) = action {
-        Some(transfer.segment)
-    } else {
-        None
     }
 }

@@ -19,7 +19,7 @@ mod words;
 pub(crate) use assembly::{AsmBlock, Origin, llvm_release, words_of};
 pub use assembly::{Assembly, Item, Site};
 pub(crate) use descriptor::Descriptor;
-pub(crate) use image::{Image, segment};
+pub(crate) use image::Image;
 pub(crate) use link::Stub;
 pub use options::LoadOptions;
 pub use source::{Source, SourceKind};

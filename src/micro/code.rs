@@ -84,8 +84,7 @@ impl Code {
     /// The instructions that may follow one, as far as its words show. A call comes back.
     pub fn successors(&self, index: usize) -> impl Iterator<Item = usize> {
         let steps = self.steps(index);
-        let calls =
-            self.instructions[index].op().is_some_and(|op| matches!(op.row().action, Action::SwapPc | Action::Call));
+        let calls = matches!(self.instructions[index].action(), Some(Action::SwapPc | Action::Call));
         let goes_on = calls
             || !matches!(
                 steps,
@@ -107,7 +106,7 @@ impl Code {
 
     /// The address that the `s_getpc_b64` at `index` is the start of, if it is one.
     pub fn address_taken(&self, index: usize) -> Option<u64> {
-        self.instructions[index].op().filter(|op| op.row().action == Action::GetPc)?;
+        self.instructions[index].action().filter(|&action| action == Action::GetPc)?;
         let (.., offset) = pc_relative(&self.instructions, &self.offsets, self.target, index)?;
         Some(address::CODE + u64::from(offset))
     }
@@ -127,7 +126,7 @@ impl Code {
         let (mut calls, mut knows_callee, mut reads_data) = (false, false, false);
         for position in 0.. {
             let Some(&index) = found.get_index(position) else { break };
-            match self.instructions[index].op().map(|op| op.row().action) {
+            match self.instructions[index].action() {
                 Some(Action::GetPc) if let Some(address) = self.address_taken(index) => {
                     let callee = self.callee_at(address);
                     (knows_callee, reads_data) = (knows_callee | callee.is_some(), reads_data | callee.is_none());

@@ -36,10 +36,7 @@ pub(super) struct Facts {
 
 impl Facts {
     pub(super) fn new(instruction: &Instruction, target: Target) -> Self {
-        let op = match instruction {
-            Instruction::Dual(dual) => Some(dual.halves[0].op),
-            _ => instruction.op(),
-        };
+        let op = instruction.op();
         let (class, action) = op.map_or((Class::Control, Action::Hint), |op| (op.row().class, op.row().action));
         let unit = match instruction {
             Instruction::Vector(_) | Instruction::Dual(_) => Unit::Valu,
@@ -147,7 +144,7 @@ impl Facts {
     }
 
     pub(super) fn transfer(&self) -> Option<Transfer> {
-        self.op?.row().transfer()
+        self.action.transfer()
     }
 
     pub(super) fn is_load(&self) -> bool {
@@ -170,7 +167,7 @@ impl Facts {
     }
 
     pub(super) fn is_in(&self, segment: Segment) -> bool {
-        self.transfer().is_some_and(|transfer| transfer.segment == segment)
+        self.action.segment() == Some(segment)
     }
 
     /// Whether it is `v_readlane_b32` or `v_readfirstlane_b32`.

@@ -18,7 +18,7 @@ pub(super) fn indexed_moves(
     first: usize,
     is_start: impl Fn(usize) -> bool,
 ) -> Option<(Vec<Micro>, usize)> {
-    let action = |index: usize| code.instructions[index].op().map(|op| op.row().action);
+    let action = |index: usize| code.instructions[index].action();
     let (Some(Action::GprIndexOn), Instruction::Scalar(on)) = (action(first), code.instructions[first]) else {
         return None;
     };

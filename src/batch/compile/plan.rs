@@ -36,7 +36,7 @@ impl<'c> Plan<'c> {
     /// Of the registers, only those that are `observed` are right at the end.
     pub fn new(code: &'c Code, entry: usize, observed: &dyn Fn(Cell) -> bool) -> Self {
         let mut reachable = code.reachable(entry);
-        let mut actions = reachable.iter().filter_map(|&index| Some(code.instructions[index].op()?.row().action));
+        let mut actions = reachable.iter().filter_map(|&index| code.instructions[index].action());
         let takes_addresses = actions.any(|action| matches!(action, Action::GetPc | Action::SwapPc | Action::Call));
         let end = Live::new(observed);
         let beyond = Beyond { end, jump: if takes_addresses { Live::new(|_| true) } else { end } };

@@ -5,8 +5,8 @@ use super::state::State;
 use crate::alu::{Chunk, Columns, FloatEnv, Mode};
 use crate::batch::compile::fused::{Call, FusedOps, Input, Output, Source};
 use crate::batch::compile::plan::Plan;
-use crate::batch::size::{BatchSize, Extent};
-use crate::batch::value::{Column, Value, charge_pass};
+use crate::batch::size::BatchSize;
+use crate::batch::value::{Column, Extent, Value, charge_pass};
 
 #[derive(Clone, Default)]
 struct Slot {

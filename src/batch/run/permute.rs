@@ -1,8 +1,7 @@
 //! Lanes that read each other's words.
 
 use super::state::State;
-use crate::batch::size::Extent;
-use crate::batch::value::{Column, Value};
+use crate::batch::value::{Column, Extent, Value};
 use crate::micro::Permute;
 
 /// The words of one wave, in a column that may have one chunk for all.

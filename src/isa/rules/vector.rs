@@ -225,7 +225,7 @@ impl Vector {
 pub(super) fn dual(dual: &Dual, target: Target) -> Checked {
     let [x, y] = dual.halves;
     require(target.generation() >= Gfx11 && target.lanes() == 32, "dual issue needs GFX11 and wave32")?;
-    require(x.op.row().dual.is_some_and(|opcode| opcode < 16), "the first operation can only come second")?;
+    require(x.op.row().fits_either_half(), "the first operation can only come second")?;
     require(y.op.row().dual.is_some() && y.op.exists_on(target), "the second operation cannot be paired")?;
     let second = operands(x, 0, target)?;
     operands(y, second, target)?;

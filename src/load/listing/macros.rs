@@ -13,7 +13,7 @@ use super::statements::{Statement, lines_of};
 use crate::error::{Error, Result};
 use crate::load::source::Source;
 use crate::process::{self, Cause, Failure, Limits};
-use crate::target::{Features, Generation, Target};
+use crate::target::{Features, Target};
 
 const TIME_LIMIT: Duration = Duration::from_secs(10);
 
@@ -87,9 +87,7 @@ fn arguments(text: &str, header: &ListingHeader, target: Target) -> Vec<String> 
     let is_older = [".amd_kernel_code_t", ".option.machine_version"].iter().any(|name| text.contains(name));
     let triple = header.triple.as_deref().unwrap_or(if is_older { "amdgcn" } else { "amdgcn-amd-amdhsa" });
     let mut features = vec![if target.has(Features::XNACK_ON) { "+xnack" } else { "-xnack" }.to_owned()];
-    features.extend((target.generation() >= Generation::Gfx10).then(|| format!("+wavefrontsize{}", target.lanes())));
-    features.extend(target.has(Features::CU_MODE).then(|| "+cumode".to_owned()));
-    features.extend(target.has(Features::TG_SPLIT).then(|| "+tgsplit".to_owned()));
+    features.extend(Some(target.mattr()).filter(|others| !others.is_empty()));
     vec![format!("-triple={triple}"), format!("-mcpu={}", target.name()), format!("-mattr={}", features.join(","))]
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Lowered, Lowering, NOT_MODELLED, narrow, register};
 use crate::alu::Func;
-use crate::isa::{Action, DataShare, Dpp, Exchange, FlagTo, Swizzle, Type, Vector};
+use crate::isa::{DataShare, Dpp, Exchange, Swizzle, Type, Vector};
 use crate::micro::operation::{Micro, Pair, Word};
 use crate::micro::permute::{NO_LANE, Permute, Route};
 use crate::target::{Generation, WaveSize};
@@ -62,7 +62,7 @@ impl Lowering<'_> {
         let results = self.destination(instruction.dst, row.dst).into_iter().filter(|word| word.is_vector());
         let kept: Vec<_> = results.map(|word| (word, self.value(Func::Mov32, &[word]))).collect();
         let mut masks = vec![self.destination(instruction.mask_dst, Type::Mask)];
-        if matches!(row.action, Action::Compute(compute) if compute.flag == FlagTo::Exec) {
+        if row.flags_exec() {
             masks.push(self.mask(Word::EXEC));
         }
         masks.retain(|mask| mask[0] != Word::NOWHERE);

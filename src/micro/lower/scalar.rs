@@ -2,7 +2,7 @@
 
 use super::{Lowered, Lowering, NOT_MODELLED, is_privileged, narrow};
 use crate::alu::{Func, Mode};
-use crate::isa::{Action, Arg, FlagTo, Scalar, Type};
+use crate::isa::{Action, Arg, FlagTo, Scalar, Type, effects};
 use crate::micro::hwreg::{Hwreg, HwregBank};
 use crate::micro::operation::{Pair, Rare, Word, scalar};
 use crate::target::{Generation, WaveSize};
@@ -14,8 +14,8 @@ const MSG_RTN_GET_DOORBELL: u16 = 128;
 
 /// The id, offset and size of a `hwreg(..)` operand. A field is clipped at bit 31.
 fn hwreg_field(imm: u16) -> (u16, u32, u32) {
-    let offset = u32::from(imm >> 6 & 31);
-    (imm & 63, offset, (u32::from(imm >> 11) + 1).min(32 - offset))
+    let (first, last) = effects::hardware_bits(imm).into_inner();
+    (effects::hardware_id(imm), first.into(), u32::from(last.min(31) - first) + 1)
 }
 
 impl Lowering<'_> {
