@@ -12,7 +12,7 @@ const AXES: [&str; 3] = ["x", "y", "z"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Launch {
-    /// How many whole workgroups there are.
+    /// How many whole workgroups there are along each axis.
     pub grid: [u32; 3],
     /// The workitems of a whole workgroup.
     pub block: [u32; 3],

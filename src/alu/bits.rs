@@ -78,7 +78,7 @@ inlined! {
         (0..16).fold(0u64, |mask, quad| mask | (quads >> (4 * quad) & 1) << quad).as_()
     }
 
-    /// A step of a linear feedback shift register.
+    /// `v_prng_b32`: a step of a linear feedback shift register, whose taps are the bits of 197.
     pub fn next_random(a: u32) -> u32 { a << 1 ^ if a >> 31 == 1 { 197 } else { 0 } }
 
     pub fn replicate(a: u32) -> u64 {

@@ -8,6 +8,7 @@ inlined! {
 
     fn from_bytes(byte: impl Fn(u32) -> u32) -> u32 { byte(0) | byte(1) << 8 | byte(2) << 16 | byte(3) << 24 }
 
+    /// A half of `low` below a half of `high`. Bits 0 and 1 of `upper` take the upper half of each.
     pub fn pack(low: u32, high: u32, upper: u32) -> u32 {
         (low >> (16 * (upper & 1))) & 0xffff | (high >> (8 * (upper & 2))) << 16
     }

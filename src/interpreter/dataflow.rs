@@ -18,7 +18,11 @@ pub(crate) type NodeId = u32;
 /// In place of an input that is a constant, or is not used.
 pub(crate) const NO_NODE: NodeId = NodeId::MAX;
 
+/// The most that a node has: the parts of an address, or three pairs of words and MODE.
 const INPUTS: usize = 7;
+/// The [`Node::word`] of a flag, which follows a value's two, and that of an address.
+const FLAG: u8 = 2;
+const ADDRESS: u8 = 3;
 
 /// How a node's value came about, and what its inputs are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,7 +53,7 @@ pub(crate) struct Node {
     pub value: u32,
     /// Where the value is put, or the first bits that an address leads to.
     pub slice: Option<BitSlice>,
-    /// For a value of the whole wave, its first.
+    /// Whose value it is. One of the whole wave goes by the wave's first workitem.
     pub workitem: u16,
     pub has_lane: bool,
     /// The instruction's index, the step's number in it, and which of the step's words this is.
@@ -142,7 +146,8 @@ impl Dataflow {
                 Flow::Next => flow.end.waves[number].pc += 1,
                 Flow::Jump(target) => flow.end.waves[number].pc = target,
                 Flow::Stop(stop) if stop == Stop::Barrier || stop.is_proper() => {
-                    (flow.end.stops[number], epochs[number]) = (Some(stop), epochs[number].wrapping_add(1))
+                    flow.end.stops[number] = Some(stop);
+                    epochs[number] = epochs[number].wrapping_add(1);
                 }
                 Flow::Stop(stop) => flow.stop = Some(stop),
             }
@@ -279,7 +284,7 @@ impl Dataflow {
         for id in std::mem::take(&mut self.pending) {
             let Node { slice: Some(slice), workitem, making, word, .. } = *self.node(id) else { continue };
             let value = (self.end.cell(slice.cell, workitem.into()) & slice.mask()) >> slice.shift;
-            let is_flag = matches!(making, Making::Alu(_)) && word == 2;
+            let is_flag = matches!(making, Making::Alu(_)) && word == FLAG;
             self.nodes[id as usize].value = if is_flag { (value != 0).into() } else { value };
             let key = (slice.cell, self.owner(slice.cell, workitem.into()));
             self.writers.entry(key).or_insert([NO_NODE; 4])[bytes_in(slice)].fill(id);
@@ -306,7 +311,8 @@ impl Dataflow {
                     for &(workitem, source) in &flags {
                         let value = (self.value(flag, workitem) != 0).into();
                         let node = self.add(Making::Move, (workitem, true), &[source]);
-                        (node.value, node.word) = (value, 2);
+                        node.value = value;
+                        node.word = FLAG;
                     }
                     self.write(Making::Pack { count: flags.len() as u8 }, (dst, word), first, &[]);
                 }
@@ -406,7 +412,8 @@ impl Dataflow {
         let inputs = access.parts.map(|part| self.read(part, workitem));
         let address = access.locate(access.parts.map(|part| self.value(part, workitem)), self.end.target);
         let node = self.add(Making::Address, (workitem, !access.is_scalar()), &inputs);
-        (node.word, node.slice) = (3, slices_at(address, 8 * u32::from(access.bytes.min(4))).first().copied());
+        node.word = ADDRESS;
+        node.slice = slices_at(address, 8 * u32::from(access.bytes.min(4))).first().copied();
         node.value = match address {
             Address::Global(at) => at as u32,
             Address::Private(at) | Address::Local(at) => at,

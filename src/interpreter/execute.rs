@@ -19,6 +19,7 @@ pub(super) enum Flow {
     Stop(Stop),
 }
 
+/// Where MODE has the depth of the branch stack.
 const CSP_SHIFT: u32 = Mode::CSP.bits().trailing_zeros();
 
 pub(super) fn fault(message: impl Into<String>) -> Flow {
@@ -47,6 +48,7 @@ impl Wave {
                 Cow::Borrowed(&[])
             }
             Instruction::Vector(mut instruction) if controls.contains(Mode::GPR_IDX_EN) => {
+                // M0 has the index in its low byte, and from bit 12 up a bit for each operand that it applies to.
                 let m0 = self.scalar(Word::M0);
                 for (bit, operand) in instruction.src.iter_mut().chain([&mut instruction.dst]).enumerate() {
                     if let (Operand::Vgpr(number), 1) = (operand, m0 >> (12 + bit) & 1) {
@@ -139,6 +141,7 @@ impl Wave {
         env
     }
 
+    /// Adds the exceptions that `env` has gathered to the sticky flags.
     fn record(&mut self, env: FloatEnv) {
         if !env.raised.is_empty() && HwregBank::records_exceptions(self.scalar(Word::MODE)) {
             self.scalars[usize::from(scalar::EXCEPTIONS)] |= env.raised.bits();
@@ -246,6 +249,7 @@ impl Wave {
             }
             Rare::Fork { mask, target, next } => {
                 let (exec, target) = (self.exec(), self.pair(target));
+                // Each side is its lanes and its address. The one with fewer lanes runs first, unless it has none.
                 let (mut now, mut later) = ((exec & self.pair(mask), target), (exec & !self.pair(mask), next));
                 if later.0 != 0 && (now.0 == 0 || later.0.count_ones() < now.0.count_ones()) {
                     (now, later) = (later, now);

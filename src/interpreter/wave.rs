@@ -30,8 +30,9 @@ pub(crate) struct Wave {
     pub executed: u64,
     pub approximation: Approximation,
     pub(super) scalars: Box<[u32; SCALAR_FILE]>,
-    /// The scalars that were given a value from outside, or written where [`ScalarUse`](super::ScalarUse) cannot see.
+    /// The scalars that were given a value from outside.
     pub(super) scalars_set: Slots,
+    /// Those that were written where [`ScalarUse`](super::ScalarUse) cannot see.
     pub(super) scalars_written: Slots,
     /// Grows to the highest register used.
     pub(super) vectors: Vec<Lanes>,

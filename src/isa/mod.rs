@@ -1,4 +1,9 @@
 //! The instruction table and the compact IR; decoding, encoding, parsing and printing.
+//!
+//! Each instruction is one row of a table, which an [`Op`] names: its mnemonics and opcodes on each generation, the
+//! types of its operands, its timing class and what it does. An [`Instruction`] is a row with operands and modifiers,
+//! and is the same value whether [`parse()`] made it from text or [`decode`] from words. Those and [`encode`] hold it
+//! to one set of rules for what the hardware has. A real instruction with no row is [`Instruction::Unmodelled`].
 
 mod action;
 mod codec;

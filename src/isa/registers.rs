@@ -32,7 +32,8 @@ pub(super) const LITERAL_CODE: u16 = 255;
 pub(super) const FIRST_VGPR_CODE: u16 = 256;
 
 impl Sgpr {
-    /// The number that `target` encodes the register as, if it has the register.
+    /// The number that `target` encodes the register as, if it has the register. The ranges below are [`Sgpr`]'s
+    /// own: SGPRs, VCC and EXEC, TTMPs, M0 and null, FLAT_SCRATCH, XNACK_MASK, then TBA and TMA.
     #[inline]
     pub(super) fn code(self, target: Target) -> Option<u8> {
         let Self(number) = self;

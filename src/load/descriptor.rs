@@ -6,6 +6,7 @@ use crate::target::{Features, Generation, Target, WaveSize};
 /// The first bit and the width of a field, in the layout of AMDGPUUsage's "Kernel Descriptor".
 type Field = (usize, usize);
 
+// The first bits of COMPUTE_PGM_RSRC3, 1 and 2, and of the kernel code properties.
 const RSRC3: usize = 352;
 const RSRC1: usize = 384;
 pub(crate) const RSRC2: usize = 416;

@@ -33,6 +33,24 @@ const MAY_REPLAY: u32 = 0x100;
 /// A kernel whose code follows a 256-byte `amd_kernel_code_t`.
 const STT_AMDGPU_HSA_KERNEL: u8 = 10;
 
+/// The types of relocation, without their `R_AMDGPU_`.
+mod r_type {
+    pub const NONE: u32 = 0;
+    pub const ABS32_LO: u32 = 1;
+    pub const ABS32_HI: u32 = 2;
+    pub const ABS64: u32 = 3;
+    pub const REL32: u32 = 4;
+    pub const REL64: u32 = 5;
+    pub const ABS32: u32 = 6;
+    pub const GOTPCREL: u32 = 7;
+    pub const GOTPCREL32_LO: u32 = 8;
+    pub const GOTPCREL32_HI: u32 = 9;
+    pub const REL32_LO: u32 = 10;
+    pub const REL32_HI: u32 = 11;
+    pub const RELATIVE64: u32 = 13;
+    pub const REL16: u32 = 14;
+}
+
 fn damaged(cause: impl std::fmt::Display) -> Error {
     Error::input(format!("the ELF file is cut short or damaged: {cause}"))
 }
@@ -123,17 +141,18 @@ impl<'a, 'f> Image<'a, 'f> {
         relocation: &Relocation,
         lookup: impl Fn(object::SymbolIndex) -> object::Result<Symbol<'a, 'f>>,
     ) -> Result<()> {
+        use r_type::*;
         let RelocationFlags::Elf { r_type } = relocation.flags() else { return Ok(()) };
         // The size of the field, whether it is relative, and how far the value is shifted.
         let (size, relative, shift) = match r_type.0 {
-            0 => return Ok(()),
-            1 | 6 => (4, false, 0),
-            2 => (4, false, 32),
-            3 | 13 => (8, false, 0),
-            4 | 7 | 8 | 10 => (4, true, 0),
-            5 => (8, true, 0),
-            9 | 11 => (4, true, 32),
-            14 => (2, true, 2),
+            NONE => return Ok(()),
+            ABS32_LO | ABS32 => (4, false, 0),
+            ABS32_HI => (4, false, 32),
+            ABS64 | RELATIVE64 => (8, false, 0),
+            REL32 | REL32_LO | GOTPCREL | GOTPCREL32_LO => (4, true, 0),
+            REL64 => (8, true, 0),
+            REL32_HI | GOTPCREL32_HI => (4, true, 32),
+            REL16 => (2, true, 2),
             other => return Err(Error::unsupported(format!("ELF relocation type {other} is not modelled"))),
         };
         let field = offset as usize..(offset as usize).saturating_add(size);
@@ -159,12 +178,14 @@ impl<'a, 'f> Image<'a, 'f> {
                     0
                 });
         }
-        if (7..=9).contains(&r_type.0) {
+        // Each use of the global offset table gets an entry of its own, after the sections.
+        if matches!(r_type.0, GOTPCREL | GOTPCREL32_LO | GOTPCREL32_HI) {
             let entry = self.bytes.len();
             self.bytes.extend(value.to_le_bytes());
             value = CODE + entry as u64;
         }
-        let from = if relative { CODE + offset + if size == 2 { 4 } else { 0 } } else { 0 };
+        // A branch counts from its end.
+        let from = if relative { CODE + offset + if r_type.0 == REL16 { 4 } else { 0 } } else { 0 };
         let value = value.wrapping_add_signed(addend).wrapping_sub(from) as i64 >> shift;
         self.bytes[field].copy_from_slice(&value.to_le_bytes()[..size]);
         Ok(())
@@ -255,6 +276,7 @@ pub(super) fn read_linked(source: &Source, options: &LoadOptions, links: Links) 
     }
     let image = Image::load(&file, links)?;
     let (functions, descriptors) = image.functions()?;
+    // By `EI_OSABI`, from 64 up.
     let os = ["amd-amdhsa", "amd-amdpal", "mesa-mesa3d"]
         .get(usize::from(header.e_ident().os_abi.0.wrapping_sub(64)))
         .unwrap_or(&"-");

@@ -48,6 +48,7 @@ impl LoadOptions {
         let read = |target| {
             read(target).map(|assembly| Assembly { triple: self.mtriple.clone().or(assembly.triple), ..assembly })
         };
+        // The file's own target has its features, so it stands unless `mcpu` differs or has settings of its own.
         let chosen = self
             .mcpu
             .filter(|mcpu| named.is_none_or(|named| named.name() != mcpu.name() || mcpu.name().parse() != Ok(*mcpu)));

@@ -48,11 +48,15 @@ const ALIGNMENT_SHIFT: u32 = 5;
 /// One dword of one workgroup.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Dword {
+    /// What it held at the start.
     pub initial: u32,
+    /// What the reference has left there.
     pub expected: u32,
     /// An undefined bit of `expected` is poison if it is 1, and undef if it is 0.
     pub undefined: u32,
+    /// What the code has left there.
     pub actual: u32,
+    /// For each byte, a bit for each [`Mark`], and above those the alignment.
     pub(super) marks: u32,
 }
 

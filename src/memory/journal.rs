@@ -28,6 +28,7 @@ pub(crate) struct Entry {
     pub stale: (u32, usize),
     /// The bits that atomics have updated, whether or not that changed them.
     pub updated: u32,
+    /// The bits that vector stores other than atomics have written.
     by_vector: u32,
 }
 
@@ -47,7 +48,8 @@ impl Journal {
         let (entry, side) = (self.dwords.entry(transfer.address).or_default(), usize::from(transfer.store));
         match (transfer.store, self.changing) {
             (true, Some(changed)) => {
-                (entry.updated, transfer.bits) = (entry.updated | transfer.bits, transfer.bits & changed)
+                entry.updated |= transfer.bits;
+                transfer.bits &= changed;
             }
             (true, None) => entry.plain = (entry.plain.0 | transfer.bits, transfer.origin),
             (false, _) if is_scalar && transfer.bits & entry.by_vector != 0 => {

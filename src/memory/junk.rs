@@ -7,7 +7,11 @@ use crate::micro::{Cell, scalar};
 /// The top four bits of a fill that differs from lane to lane.
 const BY_LANE: u32 = 0xa;
 
+/// A lane's salt is its number times this.
 const LANE_STEP: u32 = 0x9e37_79b9;
+// The kinds of cell, which keep their keys apart.
+const SCALAR: u32 = 1;
+const VECTOR: u32 = 2;
 const GLOBAL: u32 = 3;
 const PRIVATE: u32 = 4;
 
@@ -21,7 +25,7 @@ fn key_of(space: u32, high: u32, low: u32) -> u32 {
     Junk::mix(Junk::mix(space << 24 ^ high) ^ low)
 }
 
-/// One way to fill unset state.
+/// One way to fill unset state: with zeros, with ones, or with a hash of this seed and each cell's place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Junk(pub u32);
 
@@ -59,8 +63,8 @@ impl Junk {
     #[inline(always)]
     pub fn of(cell: Cell) -> impl Fn(Junk, usize) -> u32 {
         let key = match cell {
-            Cell::Scalar(slot) => key_of(1, 0, slot.into()),
-            Cell::Vector(slot) => key_of(2, 0, slot.into()),
+            Cell::Scalar(slot) => key_of(SCALAR, 0, slot.into()),
+            Cell::Vector(slot) => key_of(VECTOR, 0, slot.into()),
             Cell::Global(address) => key_of(GLOBAL, (address >> 32) as u32, address as u32),
             Cell::Private(address) => key_of(PRIVATE, 0, address),
         };
@@ -101,6 +105,7 @@ impl Fills {
     pub fn series(self) -> impl Fn(u32) -> Junk + Copy {
         let (series, [kept, set], varies) = match self {
             Self::One(junk) => (0, [0, junk.0], 0),
+            // Bit 28 keeps the top four bits from being `BY_LANE`.
             Self::Alike(series) => (series, [u32::MAX, 1 << 28], u32::MAX),
             Self::ByLane(series) => (series, [0x0fff_ffff, Junk::by_lane(0).0], u32::MAX),
         };

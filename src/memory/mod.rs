@@ -7,7 +7,7 @@
 //! | A function's own stack | A lane | Each engine, like registers |
 //! | Global memory, LDS, and the caller's frame | A workgroup | [`Pages`] for one, [`CaseMemory`] for a batch |
 //!
-//! The last three are what code and IR have in common, so one flat address names them for both: see [`Regions`].
+//! Code and IR have the last row in common, so one flat address names those regions for both: see [`Regions`].
 //! Nothing is allocated beforehand. A dword holds [`Junk`] until something sets it or stores to it.
 //!
 //! In a grid, global memory is a [`Device`] instead: buffers with bounds, which all workgroups share.

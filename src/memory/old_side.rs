@@ -21,13 +21,14 @@ pub(crate) struct LoadSite {
 /// What tells one step that loads from another.
 pub(crate) type LoadKey = (Word, [Word; 7], i64);
 
-/// Any other step takes the last word.
+/// The steps that have a word of their own. Any other takes the last word of the inputs.
 pub(crate) type LoadSites = FxHashMap<LoadKey, LoadSite>;
 
 pub(crate) fn load_key(access: &Access) -> LoadKey {
     (access.data, access.parts, access.offset)
 }
 
+/// A batch's memory as old code uses it: its loads decide what was there, and its stores are what is expected.
 pub(crate) struct AsReference<'a> {
     memory: &'a mut CaseMemory,
     sites: &'a LoadSites,
@@ -55,7 +56,7 @@ impl Shared for AsReference<'_> {
     fn load(&mut self, access: Accesses, out: &mut [u32]) -> Option<()> {
         let (LoadSite { word, kept, set }, count) = (self.site, access.on.len());
         let input = *self.inputs.get(word)?;
-        // Each time round a loop, an element takes another's value.
+        // Each time round a loop, an element takes the value of another lane of another wave.
         let first = self.visits[word] * 65 % input.len();
         self.visits[word] += 1;
         self.fresh.clear();

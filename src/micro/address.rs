@@ -10,12 +10,14 @@ pub(crate) const CODE: u64 = 0x7f00_0000_0000;
 pub(crate) const RETURN: u64 = 0x7e00_0000_0000;
 /// The wave's scratch memory, as a buffer descriptor names it.
 pub(crate) const SCRATCH: u64 = 0x7d00_0000_0000;
-/// Where a kernel's dispatch packet lies, the queue's description, and its arguments.
+/// Where a kernel's dispatch packet lies.
 pub(crate) const DISPATCH_PACKET: u64 = 0xf00;
+/// Where the queue's description lies.
 pub(crate) const QUEUE: u64 = 0xe00;
 /// A table that stands in for the device libraries. Its rows have a dword for each axis and one for any other: the size
 /// of a whole workgroup, of this one, and of the grid in workitems and in workgroups.
 pub(crate) const LAUNCH_SIZES: u64 = QUEUE + 0x80;
+/// Where a kernel's arguments lie.
 pub(crate) const KERNARG: u64 = 0x1000;
 /// From here on, global memory holds only what the loader has put there.
 pub(crate) const RESERVED: u64 = 0x7c00_0000_0000;
@@ -34,7 +36,9 @@ pub(crate) const fn local(offset: u32) -> u64 {
     (SHARED_APERTURE as u64) << 32 | offset as u64
 }
 
+/// In a descriptor's last word: each lane adds its own number to the index.
 const ADD_TID: u32 = 1 << 23;
+/// In its second word: the lanes' elements are interleaved.
 const SWIZZLE: u32 = 1 << 31;
 /// Where a descriptor's last word chooses its range check, from GFX10 on.
 const OOB_SELECT: u32 = 28;
@@ -60,7 +64,8 @@ pub(crate) enum Addressing {
 pub(crate) struct Access {
     pub store: bool,
     pub addressing: Addressing,
-    /// A base address or the four words of a descriptor, a scalar offset, and two address VGPRs.
+    /// Four words for a descriptor, of which a base address takes the first two; a scalar offset; and two
+    /// address VGPRs. Those that the addressing lacks are zero.
     pub parts: [Word; 7],
     pub offset: i64,
     /// 1, 2 or 4. A load zero-extends.

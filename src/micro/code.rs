@@ -104,7 +104,7 @@ impl Code {
         targets.chain(goes_on.then_some(index + 1))
     }
 
-    /// The address that the `s_getpc_b64` at `index` is the start of, if it is one.
+    /// If instruction `index` is an `s_getpc_b64` that starts to form an address, that address.
     pub fn address_taken(&self, index: usize) -> Option<u64> {
         self.instructions[index].action().filter(|&action| action == Action::GetPc)?;
         let (.., offset) = pc_relative(&self.instructions, &self.offsets, self.target, index)?;
@@ -129,7 +129,8 @@ impl Code {
             match self.instructions[index].action() {
                 Some(Action::GetPc) if let Some(address) = self.address_taken(index) => {
                     let callee = self.callee_at(address);
-                    (knows_callee, reads_data) = (knows_callee | callee.is_some(), reads_data | callee.is_none());
+                    knows_callee |= callee.is_some();
+                    reads_data |= callee.is_none();
                     found.extend(callee);
                 }
                 Some(Action::GetPc | Action::Fork) => return everything(),
@@ -148,7 +149,8 @@ impl Code {
     }
 }
 
-/// The addition of a literal to the result of the `s_getpc_b64` at `getpc`: its index, the literal, and the offset that it gives.
+/// The addition of a literal to the result of the `s_getpc_b64` at `getpc`: its index, the literal, and the offset
+/// that it gives. The addition is looked for among the next four instructions.
 pub(crate) fn pc_relative(
     instructions: &[Instruction],
     offsets: &[u32],
@@ -164,6 +166,7 @@ pub(crate) fn pc_relative(
     })
 }
 
+/// The instructions at `address`. There are two where one function ends and the next starts.
 fn entries_at(offsets: &[u32], address: u64) -> Range<usize> {
     let offset = address.wrapping_sub(address::CODE);
     offsets.partition_point(|&at| u64::from(at) < offset)..offsets.partition_point(|&at| u64::from(at) <= offset)

@@ -31,8 +31,31 @@ pub(super) enum Hwreg {
 #[derive(Clone, Copy)]
 pub(crate) struct HwregBank(pub Target);
 
+/// The mask of bits `high` down to `low`.
 const fn field(high: u32, low: u32) -> u32 {
     u32::MAX >> (31 - high) >> low << low
+}
+
+/// The ids that `hwreg(..)` takes. Some mean another register on other generations.
+mod id {
+    pub const MODE: u16 = 1;
+    pub const STATUS: u16 = 2;
+    pub const TRAPSTS: u16 = 3;
+    pub const HW_ID: u16 = 4;
+    pub const STATE_PRIV: u16 = 4;
+    pub const GPR_ALLOC: u16 = 5;
+    pub const LDS_ALLOC: u16 = 6;
+    pub const IB_STS: u16 = 7;
+    pub const SH_MEM_BASES: u16 = 15;
+    pub const EXCP_FLAG_PRIV: u16 = 17;
+    pub const EXCP_FLAG_USER: u16 = 18;
+    pub const TRAP_CTRL: u16 = 19;
+    pub const FLAT_SCR_LO: u16 = 20;
+    pub const FLAT_SCR_HI: u16 = 21;
+    pub const HW_ID1: u16 = 23;
+    pub const HW_ID2: u16 = 24;
+    pub const SHADER_CYCLES: u16 = 29;
+    pub const SHADER_CYCLES_HI: u16 = 30;
 }
 
 impl HwregBank {
@@ -95,26 +118,29 @@ impl HwregBank {
     pub(super) fn register(self, id: u16) -> Result<Hwreg, String> {
         let stored = |slot, fixed| Hwreg::Stored { slot, writable: self.writable(slot), fixed };
         let given = |slot| Hwreg::Stored { slot, writable: 0, fixed: 0 };
+        let flat_scratch = || Sgpr::FLAT_SCRATCH.0 + (id - id::FLAT_SCR_LO) as u8;
+        /// The field of GFX10's TRAPSTS that gives the rate of doubles.
         const DP_RATE: u32 = 2 << 29;
         Ok(match (id, self.0.generation()) {
-            (1, _) => stored(scalar::MODE, 0),
-            (2, _) => Hwreg::Status,
-            (3, Gfx10) => stored(scalar::EXCEPTIONS, DP_RATE),
-            (3, Gfx12) => return Err(format!("hwreg {id} does not exist on {}", self.0)),
-            (3, _) | (18, Gfx12) => stored(scalar::EXCEPTIONS, 0),
-            (4, Gfx12) => Hwreg::StatePriv,
-            (4, Gfx6 | Gfx7 | Gfx8 | Gfx9) | (23, Gfx10 | Gfx11 | Gfx12) => given(scalar::HW_ID),
-            (24, Gfx10 | Gfx11 | Gfx12) => given(scalar::HW_ID2),
-            (5, _) => given(scalar::GPR_ALLOC),
-            (6, _) => given(scalar::LDS_ALLOC),
-            (7, _) => given(scalar::IB_STS),
-            (15, Gfx9 | Gfx10 | Gfx11) => Hwreg::Constant(SHARED_APERTURE | PRIVATE_APERTURE >> 16),
+            (id::MODE, _) => stored(scalar::MODE, 0),
+            (id::STATUS, _) => Hwreg::Status,
+            (id::TRAPSTS, Gfx10) => stored(scalar::EXCEPTIONS, DP_RATE),
+            (id::TRAPSTS, Gfx12) => return Err(format!("hwreg {id} does not exist on {}", self.0)),
+            (id::TRAPSTS, _) | (id::EXCP_FLAG_USER, Gfx12) => stored(scalar::EXCEPTIONS, 0),
+            (id::STATE_PRIV, Gfx12) => Hwreg::StatePriv,
+            (id::HW_ID, Gfx6 | Gfx7 | Gfx8 | Gfx9) | (id::HW_ID1, Gfx10 | Gfx11 | Gfx12) => given(scalar::HW_ID),
+            (id::HW_ID2, Gfx10 | Gfx11 | Gfx12) => given(scalar::HW_ID2),
+            (id::GPR_ALLOC, _) => given(scalar::GPR_ALLOC),
+            (id::LDS_ALLOC, _) => given(scalar::LDS_ALLOC),
+            (id::IB_STS, _) => given(scalar::IB_STS),
+            (id::SH_MEM_BASES, Gfx9 | Gfx10 | Gfx11) => Hwreg::Constant(SHARED_APERTURE | PRIVATE_APERTURE >> 16),
             // No trap is ever pending or enabled.
-            (17 | 19, Gfx12) => Hwreg::Constant(0),
-            (20 | 21, Gfx10) => stored(Sgpr::FLAT_SCRATCH.0 + id as u8 - 20, 0),
-            (20 | 21, Gfx11 | Gfx12) => given(Sgpr::FLAT_SCRATCH.0 + id as u8 - 20),
-            (29 | 30, Gfx12) => Hwreg::Cycles { word: usize::from(id - 29), bits: 32 },
-            (29, _) if self.0.has(Features::GFX10_3) => Hwreg::Cycles { word: 0, bits: 20 },
+            (id::EXCP_FLAG_PRIV | id::TRAP_CTRL, Gfx12) => Hwreg::Constant(0),
+            (id::FLAT_SCR_LO | id::FLAT_SCR_HI, Gfx10) => stored(flat_scratch(), 0),
+            (id::FLAT_SCR_LO | id::FLAT_SCR_HI, Gfx11 | Gfx12) => given(flat_scratch()),
+            (id::SHADER_CYCLES, Gfx12) => Hwreg::Cycles { word: 0, bits: 32 },
+            (id::SHADER_CYCLES_HI, Gfx12) => Hwreg::Cycles { word: 1, bits: 32 },
+            (id::SHADER_CYCLES, _) if self.0.has(Features::GFX10_3) => Hwreg::Cycles { word: 0, bits: 20 },
             _ => return Err(format!("hwreg {id} is not modelled on {}", self.0)),
         })
     }

@@ -75,7 +75,7 @@ pub(crate) struct Probe {
 }
 
 impl Probe {
-    /// Temporaries that a user may keep values in.
+    /// Temporaries that the probe's own steps leave to whoever builds it.
     pub const SPARE: [Word; 4] = [temporary(3), temporary(4), temporary(5), temporary(6)];
     pub const CONDITION: Word = VALUE;
 

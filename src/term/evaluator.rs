@@ -134,7 +134,9 @@ impl<'p> Evaluator<'p> {
                 }
             });
         }
-        (prediction.work, prediction.steps, prediction.wasted_inputs) = (0, 0, false);
+        prediction.work = 0;
+        prediction.steps = 0;
+        prediction.wasted_inputs = false;
         self.active_repeats = batch.active.len() == 1 || storage.has_period(&self.active);
         if std::mem::take(&mut self.has_skips) || prediction.skipped.len() != count {
             prediction.skipped.resized(count).fill(0);

@@ -56,6 +56,7 @@ pub(crate) enum MemoryOp {
     /// (mask, address): the location.
     Locate { offset: u64 },
     /// (mask, location, fresh): the value, which is `fresh` if nothing has decided it. It counts even if unused.
+    /// It takes its inputs as if it had already run `skew` times.
     Load { bytes: u32, align: u64, kind: Use, skew: usize },
     /// (mask, location): what else is known of the bytes.
     Peek { bytes: u32, plane: Plane },
@@ -174,7 +175,7 @@ type Quotient = (Binary, u32, [usize; 2]);
 pub(crate) struct Graph {
     nodes: RefCell<Vec<Node>>,
     constants: RefCell<FxHashMap<(Class, U256), usize>>,
-    /// A remainder often shares one, and no other integer step costs as much.
+    /// The divisions made so far, for reuse: a remainder often needs the same one, and no integer step costs more.
     quotients: RefCell<FxHashMap<Quotient, usize>>,
     arena: bumpalo::Bump,
 }

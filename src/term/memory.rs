@@ -72,7 +72,7 @@ impl Accessor {
             }
             MemoryOp::Load { bytes, align, kind, skew } => storage.write(step.output, |out: &mut [u32], storage| {
                 let (on, locations, mut fresh) = (storage.get(a), storage.get(b), storage.get::<u32>(c));
-                // Each time round a loop, an element takes another's value.
+                // Each time round a loop, an element takes the value of another lane of another wave.
                 let visit = self.visits.entry(number).or_insert(skew);
                 if let first @ 1.. = std::mem::replace(visit, *visit + 1) * 65 % fresh.len() {
                     self.rotated.clear();
@@ -169,7 +169,10 @@ impl Accessor {
                     false => prediction.plain.extend((first & !15..(first + bytes).next_multiple_of(16)).step_by(4).map(|at| (at, store))),
                 }
             }
-            MemoryOp::NextAtomic => (self.operation, self.is_update) = (self.operation + 1, false),
+            MemoryOp::NextAtomic => {
+                self.operation += 1;
+                self.is_update = false;
+            }
             MemoryOp::Turn => storage.write(step.output, |out: &mut [u32], storage| {
                 out.fill(0);
                 self.turns.clear();

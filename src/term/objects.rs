@@ -67,6 +67,7 @@ impl Access<'_> {
     }
 }
 
+/// Up to this size, a pass over each dword of an alloca is quicker than finding each element's own.
 const FEW_DWORDS: usize = 16;
 
 /// The objects of a batch. Object 0 stands for no object, and is empty.
@@ -88,7 +89,8 @@ impl<'a> Objects<'a> {
     }
 
     pub(super) fn reset(&mut self, elements: usize) {
-        (self.elements, self.work) = (elements, 0);
+        self.elements = elements;
+        self.work = 0;
         self.private.iter_mut().flatten().for_each(|planes| _ = planes.resized(0));
     }
 

@@ -1,8 +1,11 @@
 //! The cycle model and the hazard checker.
 //!
-//! Both follow the path that a run takes. Its data only matters through the addresses of some
-//! accesses (`addresses`). The cycle model is for one
-//! wave alone on its SIMD, with warm caches. `docs/timing.md` gives its accuracy, and
+//! `facts` works out once what each instruction reads, writes and waits for. An observer then follows the path that a
+//! run takes, and steps two state machines along it: the scoreboard in `cycles` and the checker in `hazards`. Neither
+//! keeps absolute times, so a loop soon repeats a state, and `memo` replays it. A run's data matters only through the
+//! addresses of some accesses (`addresses`).
+//!
+//! The cycle model is for one wave alone on its SIMD, with warm caches. `docs/timing.md` gives its accuracy, and
 //! `docs/hazards.md` the rules.
 
 mod addresses;

@@ -128,7 +128,9 @@ impl FloatEnv {
 
         pub fn is_host(&self) -> bool { self.host }
         pub fn rounds_down<F: Format>(&self) -> bool { self.rounding::<F>() == Rounding::Down }
+        /// Whether MODE keeps denormal arguments of this format, rather than flush them.
         pub fn keeps_inputs<F: Format>(&self) -> bool { self.mode.bits() >> F::MODE_SHIFT & 0x10 != 0 }
+        /// The same for results.
         pub fn keeps_outputs<F: Format>(&self) -> bool { self.mode.bits() >> F::MODE_SHIFT & 0x20 != 0 }
         pub fn caps_overflow<F: Format>(&self) -> bool { F::IS_HALF & self.mode.contains(Mode::FP16_OVFL) }
 

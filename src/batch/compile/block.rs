@@ -8,6 +8,7 @@ use super::indexed::indexed_moves;
 use super::live::Live;
 use crate::micro::{Alu, Code, Micro, OUTSIDE, Pair, Rare};
 
+/// A piece of a block. `S` is a fused run, or its builder.
 pub(crate) enum Part<S> {
     Fused(S),
     /// A step that reaches memory or another lane.

@@ -179,7 +179,7 @@ impl FusedOpsBuilder {
         (outputs, needed)
     }
 
-    /// The fused that computes what is `live` after it. It moves `live` back as [`Self::undo`] does.
+    /// The fused run, cut down to what is `live` after it. It moves `live` back as [`Self::undo`] does.
     pub fn finish(&self, live: &mut Live, literals: &Literals) -> FusedOps {
         let (outputs, needed) = self.undo(live);
         let mut slots = Slots { of_node: vec![None; self.nodes.len()], free: Vec::new(), end: literals.len() as u32 };

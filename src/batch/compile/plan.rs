@@ -22,7 +22,7 @@ pub(crate) struct Plan<'c> {
     pub(crate) observed: Live,
     /// Whether a jump may be anything but a return.
     pub(crate) takes_addresses: bool,
-    /// The registers that the code names. A [`State`](super::State) holds them in this order.
+    /// The registers that the code names. A [`State`](crate::batch::State) holds them in this order.
     pub(crate) registers: Vec<Word>,
     scalar_positions: [u16; 256],
     vector_positions: [u16; vector::COUNT],
@@ -76,7 +76,8 @@ impl<'c> Plan<'c> {
         plan
     }
 
-    /// The instructions that a run may reach and that none does whose branches go only the ways in `edges`.
+    /// The reachable instructions that no run comes to while branches go only the ways in `edges`, which has a bit
+    /// for each way of each conditional branch.
     pub fn unreached(&self, edges: &[u32]) -> Vec<usize> {
         let has_gone = |branch: usize, taken: bool| {
             let edge = 2 * branch + usize::from(taken);

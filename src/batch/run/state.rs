@@ -14,7 +14,7 @@ use crate::memory::{Accesses, Addresses, Fills, Junk, Regions, Shared};
 use crate::micro::{BitSlice, address};
 use crate::micro::{Cell, HwregBank, Word, scalar, vector};
 
-/// What finding a memory cell costs, in the units of [`work`](super::work).
+/// What finding a memory cell costs, in the units of [`work`](crate::batch::work).
 const CELL_WORK: u64 = 25;
 
 /// A batch that holds more stack than this many chunks, 64 MiB, goes to the interpreter.

@@ -122,7 +122,8 @@ impl Parser<'_> {
             if memory.soffset == Operand::None || generation < Generation::Gfx9 {
                 return Err(self.cursor.refuse(start, "needs an offset register before it, and GFX9"));
             }
-            (memory.offset, memory.spelling) = (offset, Spelling::LongOffset);
+            memory.offset = offset;
+            memory.spelling = Spelling::LongOffset;
         }
         if memory.soffset == Operand::Sgpr(Sgpr::NULL) && generation >= Generation::Gfx10 {
             memory.soffset = Operand::None;

@@ -102,6 +102,7 @@ fn register_problem(operand: Operand, dwords: u8, target: Target) -> Option<&'st
         _ if span == 0 => None,
         Operand::Sgpr(Sgpr::NULL) => None,
         Operand::Sgpr(Sgpr(first)) => {
+            // A tuple stays within its own kind of register.
             let end = match Sgpr(first) {
                 register if register < Sgpr::VCC => Sgpr::VCC.0,
                 register if (Sgpr::TTMP..Sgpr::M0).contains(&register) => Sgpr::M0.0,

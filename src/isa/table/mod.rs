@@ -85,6 +85,7 @@ impl<const SLOTS: usize> Index<SLOTS> {
     }
 }
 
+/// Fibonacci hashing, whose high bits are the well-mixed ones.
 const fn mix(value: u64) -> u64 {
     value.wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }

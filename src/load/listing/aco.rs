@@ -85,7 +85,8 @@ impl<'a> Assembler<'a> {
             && !scalar.src.contains(&Operand::Literal)
             && matches!(scalar.src[1], Operand::Int(small) if u32::try_from(small) == Ok(literal))
         {
-            (scalar.src[1], scalar.literal) = (Operand::Literal, literal);
+            scalar.src[1] = Operand::Literal;
+            scalar.literal = literal;
         }
         self.shader.last = Some((code, text, self.assembly.instructions.len()));
         Ok(())

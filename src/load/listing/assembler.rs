@@ -137,7 +137,8 @@ impl<'a> Assembler<'a> {
             }
             Statement::DumpedSection => {
                 self.end_function()?;
-                (self.offset, self.dump_base) = (self.offset.next_multiple_of(ENTRY_ALIGNMENT), None);
+                self.offset = self.offset.next_multiple_of(ENTRY_ALIGNMENT);
+                self.dump_base = None;
             }
             Statement::DumpedSymbol(name) => self.dumped_symbol(name)?,
             Statement::DumpedAddress(address, size) => {

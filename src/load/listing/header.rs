@@ -105,6 +105,7 @@ impl<'a> ListingHeader<'a> {
         } else if is(".amdhsa_tg_split") {
             self.tg_split |= rest == "1";
         } else if is("wavefront_size") && rest.trim_start_matches(['=', ' ', '\t']) == "6" {
+            // `amd_kernel_code_t` has the logarithm.
             self.wave_sizes.insert(WaveSize::Wave64);
         }
     }

@@ -1,4 +1,8 @@
 //! Assembly text, as llc, llvm-mc, llvm-objdump, ACO, LLVM's tests and people write it.
+//!
+//! `statements` cuts the text into labels and code. `header` looks through those for the target and the functions,
+//! and llvm-mc expands any `macros`. The `assembler` then lays out code and data, and reads again each statement that
+//! named an address which was not known yet.
 
 mod aco;
 mod assembler;

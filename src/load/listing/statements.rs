@@ -128,14 +128,18 @@ impl<'a> Scanner<'a> {
         loop {
             if self.open_comment.is_some() {
                 let Some((_, after)) = rest.split_once("*/") else { return Ok(()) };
-                (rest, self.open_comment) = (after.trim_ascii_start(), None);
+                self.open_comment = None;
+                rest = after.trim_ascii_start();
             }
             let (code, comment) = rest.split_at(comment_start(rest));
             self.found.extend(dump::address(comment).filter(|_| !code.is_empty()));
             self.found.extend(aco::words(comment).filter(|_| !code.is_empty() && !self.in_asm));
             self.code(code.trim_ascii_end());
             match comment.strip_prefix("/*") {
-                Some(inside) => (rest, self.open_comment) = (inside, Some(&comment[..2])),
+                Some(inside) => {
+                    self.open_comment = Some(&comment[..2]);
+                    rest = inside;
+                }
                 None if comment.is_empty() => return Ok(()),
                 None => return self.comment(comment),
             }

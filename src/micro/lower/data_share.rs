@@ -18,6 +18,7 @@ impl Lowering<'_> {
         let (dst, results) = (instruction.dst, instruction.dwords()[0]);
         let base = self.local_base(instruction, transfer.addresses);
         let base = self.kept_from(dst, results.saturating_sub(1), base);
+        // With two addresses, the first one's results are written before the second one's data is read.
         let early = results - results / transfer.count();
         let values = instruction.data.map(|data| element(register, data, transfer, 0));
         let values = [values[0], values[1].map(|word| self.kept_from(dst, early, word))];
@@ -75,7 +76,8 @@ impl Lowering<'_> {
             let alignment = u32::from(transfer.bytes.next_power_of_two());
             let sum = self.value(Func::Add32, &[base, Word::Const(offset)]);
             address = self.value(Func::AndNot32, &[sum, Word::Const(alignment - 1)]);
-            (offset, limit) = (0, Word::M0);
+            offset = 0;
+            limit = Word::M0;
             // GFX6 finds a negative base out of range, whatever the offset makes of it.
             if generation == Generation::Gfx6 {
                 address = self.value(Func::AndOr, &[base, Word::Const(1 << 31), address]);

@@ -63,6 +63,7 @@ pub(crate) fn lower(instruction: &Instruction, target: Target, site: Site, steps
 
 const NOT_MODELLED: &str = "the instruction is not modelled";
 
+/// One word as an argument.
 fn narrow(word: Word) -> Pair {
     [word, Word::ZERO]
 }

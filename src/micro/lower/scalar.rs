@@ -86,6 +86,7 @@ impl Lowering<'_> {
         }
     }
 
+    /// M0 holds the index in its low byte, and in bits 15:12 which operands it applies to.
     fn set_gpr_index(&mut self, action: Action, index: Word, mode: u16) {
         let on = action == Action::GprIndexOn;
         if on || action == Action::GprIndex {

@@ -8,7 +8,8 @@ use crate::isa::{
 use crate::micro::operation::{Micro, Pair, Word, scalar, vector};
 use crate::target::Generation;
 
-const DST_BIT: usize = 3;
+/// The number of the destination's bit in `op_sel`.
+const DST_INDEX: usize = 3;
 const EXCEPTIONS: Word = Word::Scalar(scalar::EXCEPTIONS);
 
 fn bit(mask: u8, index: usize) -> bool {
@@ -84,6 +85,7 @@ impl Lowering<'_> {
         Ok(())
     }
 
+    /// The instructions whose action is no single function of their sources.
     fn special(&mut self, instruction: &Vector, action: Action, dst: Pair, [a, b, c]: [Word; 3]) -> Lowered {
         let modifiers = &instruction.modifiers;
         match (action, dst[0]) {
@@ -96,7 +98,7 @@ impl Lowering<'_> {
             (Action::Exchange(exchange), _) => self.permlane(instruction, exchange, [a, b, c])?,
             (Action::Swap, dst) => {
                 let other = register(instruction.src[0], 0);
-                let old = self.half(dst, bit(modifiers.op_sel, DST_BIT));
+                let old = self.half(dst, bit(modifiers.op_sel, DST_INDEX));
                 let old = self.value(Func::Mov32, &[old]);
                 self.write_result(instruction, dst, a);
                 if instruction.op.row().dst.is_16_bit() {
@@ -122,6 +124,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn dual(&mut self, instruction: &Dual) -> Lowered {
+        // Both halves read before either writes.
         let results = [self.temporary(true), self.temporary(true)];
         for (half, result) in instruction.halves.iter().zip(results) {
             let Action::Compute(compute) = half.op.row().action else { return Err(NOT_MODELLED.into()) };
@@ -141,6 +144,7 @@ impl Lowering<'_> {
         self.assign(dst, Func::Pack, &if high { [dst, value, Word::ZERO] } else { [value, dst, Word::Const(2)] });
     }
 
+    /// `word` after `abs` and `neg`, where it holds a float or, with `half`, a half.
     fn signed(&mut self, mut word: Word, half: bool, abs: bool, neg: bool) -> Word {
         let sign = Word::Const(if half { 1 << 15 } else { 1 << 31 });
         for (_, func) in [(abs, Func::AndNot32), (neg, Func::Xor32)].into_iter().filter(|&(wanted, _)| wanted) {
@@ -222,7 +226,7 @@ impl Lowering<'_> {
         let (row, modifiers) = (instruction.op.row(), &instruction.modifiers);
         let src = self.sources(instruction)?;
         let old = [0, 1].map(|index| register(instruction.dst, index));
-        let mut args = arguments(compute, src, || [self.half(old[0], bit(modifiers.op_sel, DST_BIT)), old[1]])?;
+        let mut args = arguments(compute, src, || [self.half(old[0], bit(modifiers.op_sel, DST_INDEX)), old[1]])?;
         if row.reads_vcc() {
             self.fold_vcc_into_signs(&mut args, row.dst);
         }
@@ -299,7 +303,7 @@ impl Lowering<'_> {
     fn write_result(&mut self, instruction: &Vector, dst: Word, mut value: Word) {
         let (modifiers, half) = (&instruction.modifiers, instruction.op.row().dst.is_16_bit());
         let sdwa = instruction.encoding == Encoding::Sdwa;
-        let high = bit(modifiers.op_sel, DST_BIT);
+        let high = bit(modifiers.op_sel, DST_INDEX);
         if half && !sdwa && dst.is_vector() && (high || instruction.op.keeps_high_half(self.target)) {
             return self.write_half(dst, value, high);
         }
@@ -317,6 +321,7 @@ impl Lowering<'_> {
         }
     }
 
+    /// Applies the function to the low elements of the sources, and then to the high ones.
     fn packed(&mut self, instruction: &Vector, compute: Compute, dst: Pair) -> Lowered {
         let (ty, modifiers) = (instruction.op.row().dst, &instruction.modifiers);
         let wide = ty == Type::PackedF32;
@@ -356,6 +361,7 @@ impl Lowering<'_> {
         Ok(())
     }
 
+    /// `v_fma_mix_f32` and its kin, where `op_sel_hi` says which sources are halves.
     fn mix(&mut self, instruction: &Vector, func: Func, part: Part, dst: Word) -> Lowered {
         let modifiers = &instruction.modifiers;
         let mut args = [Word::pair(0); 3];

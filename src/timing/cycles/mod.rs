@@ -97,11 +97,13 @@ impl<'a> Builder<'a> {
         }
     }
 
+    /// Waits for room in `queue`, and takes a place there.
     fn pass_through(&mut self, resource: Resource, queue: Queue, cause: Cause) {
         self.cost.needs.push(Need { allowed: queue.depth - 1, ..Need::free(resource) });
         self.hold(resource, queue.cycles, cause);
     }
 
+    /// Waits for `unit`, and keeps it for the instruction's interval.
     fn occupy(&mut self, unit: Resource) {
         self.need(unit);
         self.hold(if self.figures.units_overlap { unit } else { Resource::Issue }, self.rate.interval, Cause::UnitBusy);
@@ -240,6 +242,7 @@ impl<'a> Builder<'a> {
 /// What a dependency code of `s_delay_alu` waits for.
 fn delay_need(code: u8) -> Option<Need> {
     let (resource, allowed, early) = match code {
+        // VALU_DEP_1 to 4, TRANS32_DEP_1 to 3, and SALU_CYCLE_1 to 3.
         1..=4 => (Resource::ValuResult, code - 1, 0),
         5..=7 => (Resource::TransResult, code - 5, 0),
         9..=11 => (Resource::RecentSalu, 0, SALU_DELAY_LIMIT - (code - 8)),

@@ -70,6 +70,7 @@ impl Code {
 /// A register that an instruction has put at risk.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Mark {
+    /// Its position in [`Code::rules`].
     rule: u8,
     register: Register,
     /// Whether only its high half was written, so that the mark of the low half stands beside this one.
@@ -284,6 +285,7 @@ impl Checker {
     }
 }
 
+/// A register's bit in a set of SGPRs, or zero if it is none.
 fn bit(register: Register) -> u128 {
     match register {
         Register::Scalar(number) if register.is_in_scalar_file() => 1 << number,

@@ -31,6 +31,7 @@ fn places_its_result(first: &Facts, write: Access) -> bool {
     write.register.is_vector()
         && match vector.encoding {
             Encoding::Sdwa => vector.modifiers.dst_sel != Select::Dword,
+            // Bit 3 is the destination's.
             _ => vector.modifiers.op_sel & 8 != 0,
         }
 }

@@ -3,6 +3,9 @@
 use super::*;
 use crate::isa::{Quirks, Segment, Wait};
 
+/// What `s_denorm_mode` does.
+const DENORM_MODE: Action = Action::SetModeNibble(4);
+
 /// Scalar memory and buffer instructions wait for every SGPR write.
 fn flushes_sgpr_writes(facts: &Facts) -> bool {
     facts.unit == Unit::Smem || facts.is_in(Segment::Buffer)
@@ -80,7 +83,7 @@ pub(super) const RULES: &[Rule] = &[
         text: "s_denorm_mode too soon after a float atomic",
         applies: |target| target.generation() == Gfx10,
         risks: Risks::Memory(|first| first.has(Quirks::FLOAT_ATOMIC)),
-        hits: |_, second, _| second.action == Action::SetModeNibble(4),
+        hits: |_, second, _| second.action == DENORM_MODE,
         lasts: Lasts::Unless(
             |later| later.unit == Unit::Valu || matches!(later.action, Action::Wait(wait) if wait != Wait::Alu),
             &Lasts::WaitStates(3),
