@@ -157,6 +157,12 @@ fn data_directives_give_their_bytes() {
 }
 
 #[test]
+fn data_is_as_aligned_as_it_asks_to_be() {
+    let low_bits = "s_getpc_b64 s[2:3]\ns_add_u32 s2, s2, d@rel32@lo+4\ns_and_b32 s0, s2, 0xfff";
+    assert_eq!(s0(&format!("{low_bits}\n.data\n.byte 1\n.p2align 12\nd: .long 7")), 0);
+}
+
+#[test]
 fn a_pasted_shader_does_not_run_into_the_next_function() {
     for end in ["; A-NEXT: ; return to shader part epilog", "; A-NEXT: .LBB0_2:"] {
         let text = format!(

@@ -51,6 +51,8 @@ pub(super) struct Assembler<'a> {
     /// Bytes that directives put in the code since the last instruction or label.
     pub loose: Vec<u8>,
     pub data: Vec<u8>,
+    /// What the start of the data must be a multiple of.
+    pub data_alignment: usize,
     /// The last word of a section that is not loaded.
     pub last_word: Option<i64>,
     pending: Vec<(Pending<'a>, Context, &'a str)>,
@@ -80,6 +82,7 @@ pub(super) fn assemble<'a>(
         offset: 0,
         loose: Vec::new(),
         data: Vec::new(),
+        data_alignment: ENTRY_ALIGNMENT,
         pending: Vec::new(),
         last_word: None,
         dump_base: None,
@@ -324,7 +327,7 @@ impl<'a> Assembler<'a> {
 
     /// Puts the data after the code, and after that every label's address, if any is loaded from there.
     fn place_data(&mut self) {
-        let (start, table) = (self.offset.next_multiple_of(ENTRY_ALIGNMENT), self.data.len().next_multiple_of(8));
+        let (start, table) = (self.offset.next_multiple_of(self.data_alignment), self.data.len().next_multiple_of(8));
         self.symbols.layout = Some([start, start + table]);
         if self.pending.iter().any(|(.., text)| text.to_ascii_lowercase().contains("@gotpcrel")) {
             self.data.resize(table, 0);

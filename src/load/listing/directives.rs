@@ -6,9 +6,8 @@ use super::symbols::{Assigned, Position};
 use crate::error::{Error, Result, suggestion};
 use crate::isa;
 use crate::load::assembly::S_NOP;
-use crate::load::descriptor::Descriptor;
-use crate::load::descriptor::Register;
-use crate::load::relocation::check_image_size;
+use crate::load::descriptor::{Descriptor, Register};
+use crate::load::relocation::{MAX_IMAGE, check_image_size};
 
 /// Directives that change nothing that a run can see, or that the header has read. `*` stands for any ending.
 const IGNORED: &str = ".globl .global .extern .local .weak .weakref .hidden .protected .internal .type .size .file .loc \
@@ -272,7 +271,10 @@ impl<'a> Assembler<'a> {
             _ if padding > most => Ok(()),
             Section::Text if self.in_function() => self.emit(&S_NOP.to_le_bytes(), padding / 4),
             Section::Text => self.check_size(padding).map(|()| self.offset += padding as usize),
-            _ => self.emit(&[fill], padding),
+            _ => {
+                self.data_alignment = self.data_alignment.max(alignment.min(MAX_IMAGE as u64) as usize);
+                self.emit(&[fill], padding)
+            }
         }
     }
 }
