@@ -134,7 +134,7 @@ impl<'g> Lowering<'g> {
         }
         let [offset, scalar_offset] = [at.offset, at.scalar_offset].map(|part| part.value.resize(64));
         if at.may_be_recut {
-            let wraps = (offset + offset.like(bytes - 1)).field(32, 1);
+            let wraps = (offset + offset.like(bytes.saturating_sub(1))).field(32, 1);
             is_open = is_open | wraps | self.is_inside(at, 1) & !inside;
         }
         let parts = [at.descriptor, at.offset, at.scalar_offset, at.index.unwrap_or(at.offset)];
@@ -270,7 +270,8 @@ impl<'g> Lowering<'g> {
         let Some(values) = types.len().checked_sub(address_operands) else { return Ok(None) };
         let ty = types[..values].first().copied().unwrap_or(&call.ty);
         let is_regular = is_descriptor(types[values]) && types[values + 1..].iter().all(|&ty| *ty == Int(32));
-        if !is_regular || matches!(ty, Void | Type::Struct { .. }) || types[..values].iter().any(|&other| other != ty) {
+        let is_data = ty.store_size() > 0 && !matches!(ty, Type::Struct { .. });
+        if !is_regular || !is_data || types[..values].iter().any(|&other| other != ty) {
             return Ok(None);
         }
         let from_end = |count: usize| args[args.len() - count][0];

@@ -96,6 +96,12 @@ fn what_is_not_modelled_fails_only_its_own_function() {
         ("%r = zext i32 %a to i512", "`i512`"),
         ("%r = sitofp i32 %a to fp128", "`fp128`"),
         ("%r = call float @llvm.tan.f32(float 1.0)", "`@llvm.tan.f32`"),
+        ("%r = call {} @llvm.sin.pi.f32(float 1.0)", "`@llvm.sin.pi.f32`"),
+        (
+            "%r = call [0 x i32] @llvm.amdgcn.raw.buffer.atomic.cmpswap([0 x i32] undef, [0 x i32] undef, \
+             <4 x i32> undef, i32 0, i32 0, i32 0)",
+            "cmpswap`",
+        ),
         ("call void @external()", "`@external`"),
         ("%r = call i32 asm \"; def $0\", \"=v\"()", "outputs"),
         ("call void @llvm.amdgcn.s.setreg(i32 2, i32 %a)", "hardware register 2"),

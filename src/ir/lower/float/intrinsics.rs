@@ -59,7 +59,7 @@ impl<'g> Lowering<'g> {
             .map(|(operand, arg)| (&operand.ty, arg))
             .unzip();
         let results = if let Type::Struct { fields, .. } = &call.ty { fields.iter().collect() } else { vec![&call.ty] };
-        if !types.iter().chain(&results).any(|ty| ty.is_float()) || types.is_empty() {
+        if !types.iter().chain(&results).any(|ty| ty.is_float()) || types.is_empty() || results.is_empty() {
             return Ok(None);
         }
         let licence = Licence { flags: call.flags | self.float_rules.flags, ulps: call.promises.ulps };
