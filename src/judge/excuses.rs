@@ -69,10 +69,16 @@ impl Dataflow {
         Some(found).filter(|found| !found.is_empty())
     }
 
-    /// Whether any of `outputs` comes from an integer division by zero.
+    /// Whether any of `outputs` comes from an integer division by zero. A float that is divided by an integer starts
+    /// alike, but its quotient is not made an integer again, and is well defined.
     pub fn divides_by_zero(&self, outputs: &[NodeId]) -> bool {
         let is_by_zero = |id: NodeId| self.node(id).value == f32::INFINITY.to_bits() && self.divisor(id).is_some();
-        self.ids().any(is_by_zero) && self.slice(outputs, None, |_| false).into_iter().any(is_by_zero)
+        if !self.ids().any(is_by_zero) {
+            return false;
+        }
+        let mut integers = self.slice(outputs, None, |_| false);
+        integers.retain(|&id| matches!(self.node(id).making, Making::Alu(Func::CvtU32F32 | Func::CvtI32F32)));
+        self.slice(&integers, None, |_| false).into_iter().any(is_by_zero)
     }
 }
 

@@ -66,6 +66,13 @@ fn cases_on_which_the_old_code_faults_are_skipped() {
 }
 
 #[test]
+fn the_reciprocal_of_zero_as_a_float_is_compared() {
+    let old = "v_cvt_f32_u32 v1, v0\n v_rcp_f32 v1, v1";
+    let new = format!("{old}\n v_cmp_ne_u32 vcc, 0, v0\n v_cndmask_b32 v1, 0, v1, vcc");
+    assert_verdict(&new, old, &["v1"], Verdict::Fail);
+}
+
+#[test]
 fn memory_is_an_input_and_stores_are_results() {
     let code = |work: &str| format!("global_load_dword v2, v[0:1], off\n s_waitcnt 0\n {work}\n s_endpgm");
     let store = "global_store_dword v[0:1], v2, off offset:4";
