@@ -7,10 +7,14 @@ use crate::fuzz::{Comparison, Cost, Counterexample, Coverage, Report, Totals};
 use crate::grid::GridOutcome;
 use crate::judge::{self, Finding, Outcome, Reading, Step, Verdict};
 use crate::load::Site;
-use crate::timing::Slot;
+use crate::timing::{Slot, Timing};
 
 fn hex(value: judge::Value) -> String {
     format!("{value:#}")
+}
+
+fn named(values: &[(String, judge::Value)]) -> Map<String, Value> {
+    values.iter().map(|(name, value)| (name.clone(), hex(*value).into())).collect()
 }
 
 fn readings(readings: &[Reading]) -> Map<String, Value> {
@@ -44,6 +48,10 @@ impl Step {
     }
 }
 
+fn stalls(timing: &Timing) -> Map<String, Value> {
+    timing.stalls.iter().map(|(cause, cycles)| (cause.name().to_owned(), json!(cycles))).collect()
+}
+
 fn slot(outcome: &Outcome, slot: &Slot) -> Value {
     json!({
         "instruction": outcome.site(slot.instruction).as_ref().map(site),
@@ -70,7 +78,7 @@ impl Outcome {
             "instructions": self.instructions(),
             "cycles": timing.map(|timing| timing.cycles),
             "basis": timing.map(|timing| timing.basis),
-            "stalls": timing.map(|timing| timing.stalls.iter().map(|(cause, cycles)| (cause.name().to_owned(), json!(cycles))).collect::<Map<_, _>>()),
+            "stalls": timing.map(stalls),
             "written": readings(&self.written()),
             "findings": self.findings().iter().map(finding).collect::<Vec<_>>(),
         });
@@ -86,38 +94,50 @@ impl Outcome {
 
     /// The timelines of some runs in Chrome's trace event format, with a cycle shown as a microsecond.
     pub fn to_perfetto(outcomes: &[Self]) -> Value {
-        let mut events = Vec::new();
-        for (process, outcome) in (1..).zip(outcomes) {
-            events.push(
-            json!({ "name": "process_name", "ph": "M", "pid": process, "args": { "name": outcome.target().name() } }),
-        );
-            let mut tracks = indexmap::IndexSet::new();
-            let slots = outcome.timing().map_or(&[][..], |timing| &timing.timeline);
-            let mut has_started = false;
-            for (index, each) in slots.iter().enumerate() {
-                let mut event = |track: &'static str, name: &str, start: u64, end: u64| {
-                    let (thread, is_new) = tracks.insert_full(track);
-                    let thread = 100 * process + thread;
-                    events.extend(is_new.then(|| json!({ "name": "thread_name", "ph": "M", "pid": process, "tid": thread, "args": { "name": track } })));
-                    events.push(json!({ "name": name, "ph": "X", "pid": process, "tid": thread, "ts": start, "dur": end.saturating_sub(start), "args": slot(outcome, each) }));
-                    thread
-                };
-                if let Some(cause) = each.cause {
-                    event("stalls", cause.name(), each.issue.saturating_sub(each.stall), each.issue);
-                }
-                // Slices of one track may not overlap, so each lasts only until the next instruction is ready to issue.
-                let end = slots.get(index + 1).map_or(each.done, |next| next.issue.saturating_sub(next.stall));
-                let text = outcome.site(each.instruction).map(|site| site.text).unwrap_or_default();
-                let thread = event(each.unit, &text, each.issue, end);
-                // One flow of arrows starts at the first link of the chain, and steps through the rest.
-                if each.critical {
-                    let phase = if std::mem::replace(&mut has_started, true) { "t" } else { "s" };
-                    events.push(json!({ "name": "critical path", "cat": "critical", "ph": phase, "id": process, "pid": process, "tid": thread, "ts": each.issue }));
-                }
-            }
-        }
+        let events: Vec<Value> = (1..).zip(outcomes).flat_map(|(process, run)| trace_events(process, run)).collect();
         json!({ "traceEvents": events })
     }
+}
+
+/// One run as a process of a trace, with a thread for each unit and one for the stalls.
+fn trace_events(process: usize, outcome: &Outcome) -> Vec<Value> {
+    let mcpu = outcome.target().name();
+    let mut events = vec![json!({ "name": "process_name", "ph": "M", "pid": process, "args": { "name": mcpu } })];
+    let mut tracks = indexmap::IndexSet::new();
+    let slots = outcome.timing().map_or(&[][..], |timing| &timing.timeline);
+    let mut has_started = false;
+    for (index, each) in slots.iter().enumerate() {
+        let mut event = |track: &'static str, name: &str, start: u64, end: u64| {
+            let (thread, is_new) = tracks.insert_full(track);
+            let thread = 100 * process + thread;
+            if is_new {
+                events.push(json!({
+                    "name": "thread_name", "ph": "M", "pid": process, "tid": thread, "args": { "name": track },
+                }));
+            }
+            events.push(json!({
+                "name": name, "ph": "X", "pid": process, "tid": thread,
+                "ts": start, "dur": end.saturating_sub(start), "args": slot(outcome, each),
+            }));
+            thread
+        };
+        if let Some(cause) = each.cause {
+            event("stalls", cause.name(), each.issue.saturating_sub(each.stall), each.issue);
+        }
+        // Slices of one track may not overlap, so each lasts only until the next instruction is ready to issue.
+        let end = slots.get(index + 1).map_or(each.done, |next| next.issue.saturating_sub(next.stall));
+        let text = outcome.site(each.instruction).map(|site| site.text).unwrap_or_default();
+        let thread = event(each.unit, &text, each.issue, end);
+        // One flow of arrows starts at the first link of the chain, and steps through the rest.
+        if each.critical {
+            let phase = if std::mem::replace(&mut has_started, true) { "t" } else { "s" };
+            events.push(json!({
+                "name": "critical path", "cat": "critical", "ph": phase, "id": process,
+                "pid": process, "tid": thread, "ts": each.issue,
+            }));
+        }
+    }
+    events
 }
 
 impl GridOutcome {
@@ -138,10 +158,6 @@ impl GridOutcome {
     }
 }
 
-fn named(values: &[(String, judge::Value)]) -> Map<String, Value> {
-    values.iter().map(|(name, value)| (name.clone(), hex(*value).into())).collect()
-}
-
 fn counterexample(example: &Counterexample) -> Value {
     json!({
         "inputs": named(&example.inputs),
@@ -153,6 +169,7 @@ fn counterexample(example: &Counterexample) -> Value {
 
 /// A search has the same fields whether or not it could begin.
 fn search(report: Option<&Report>, reason: Option<&str>) -> Value {
+    let worst = report.and_then(|report| report.worst_error.as_ref());
     json!({
         "file": report.map(|report| &report.file),
         "function": report.map(|report| &report.function),
@@ -170,7 +187,7 @@ fn search(report: Option<&Report>, reason: Option<&str>) -> Value {
         }),
         "only_sampled": report.map(|report| &report.only_sampled),
         "omissions": report.map(|report| &report.omissions),
-        "worst_error": report.and_then(|report| report.worst_error.as_ref()).map(|worst| json!({ "ulps": worst.ulps, "inputs": named(&worst.inputs) })),
+        "worst_error": worst.map(|worst| json!({ "ulps": worst.ulps, "inputs": named(&worst.inputs) })),
         "seed": report.map(|report| report.seed),
     })
 }
@@ -179,7 +196,9 @@ impl Report {
     /// The report as JSON.
     pub fn to_json(&self) -> Value {
         let mut object = search(Some(self), self.reason.as_deref());
-        self.comparison.iter().for_each(|comparison| object["comparison"] = comparison.to_json());
+        if let Some(comparison) = &self.comparison {
+            object["comparison"] = comparison.to_json();
+        }
         object
     }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::study::{Origin, Run, Study, live_in, may_be_input};
 use super::words::{Purpose, WordPlace, Words};
-use crate::convention::Interface;
+use crate::convention::{ARGUMENT_SGPRS, ARGUMENT_VGPRS, Interface};
 use crate::error::Result;
 use crate::ir::{Facts, Needs, Source, Type, space};
 use crate::isa::Sgpr;
@@ -20,9 +20,8 @@ pub(super) const MAX_ARGUMENT_BYTES: u64 = 4096;
 /// Past this many, loads share an input.
 const MAX_LOADS: usize = 32;
 
-/// The first registers of a callee that hold no argument.
-const ARGUMENT_SGPRS: u8 = 30;
-const ARGUMENT_VGPRS: u16 = vector::VGPR + 32;
+/// The slot after a callee's last VGPR of arguments.
+const ARGUMENTS_END: u16 = vector::VGPR + ARGUMENT_VGPRS;
 
 /// Whether an address is among a kernel's own arguments, or the sizes that come before them.
 fn is_argument(interface: &Interface, address: u64) -> bool {
@@ -43,7 +42,7 @@ fn input_cells(study: &Study, interface: &Interface, is_listed: bool) -> BTreeSe
         (Cell::Global(at), _) => is_argument(interface, at),
         _ if start.is_known(*cell, 0, 1) => false,
         (Cell::Scalar(slot), Role::Callee) => slot < ARGUMENT_SGPRS || (Sgpr::TTMP.0..scalar::M0).contains(&slot),
-        (Cell::Vector(slot), Role::Callee) => (vector::VGPR..ARGUMENT_VGPRS).contains(&slot),
+        (Cell::Vector(slot), Role::Callee) => (vector::VGPR..ARGUMENTS_END).contains(&slot),
         (Cell::Private(at), Role::Callee) => u64::from(at) >= interface.first_argument,
         (cell, role) => role == Role::Fragment && may_be_input(cell),
     };
@@ -51,10 +50,10 @@ fn input_cells(study: &Study, interface: &Interface, is_listed: bool) -> BTreeSe
     let arguments = (interface.first_argument..interface.first_argument + interface.argument_bytes).step_by(4);
     cells.extend(arguments.filter(|_| is_listed).map(Cell::Global));
     if interface.role == Role::Callee {
-        // A callee's arguments fill the VGPRs in order, and only then the stack.
+        // A callee's arguments fill the VGPRs in order, and only then the stack. The last VGPR may be the ids'.
         let last = cells.iter().filter_map(|cell| if let Cell::Vector(slot) = cell { Some(*slot) } else { None }).max();
         cells.extend((vector::VGPR..=last.unwrap_or(vector::VGPR)).map(Cell::Vector));
-        cells.retain(|cell| !matches!(cell, Cell::Private(_)) || last >= Some(ARGUMENT_VGPRS - 2));
+        cells.retain(|cell| !matches!(cell, Cell::Private(_)) || last >= Some(ARGUMENTS_END - 2));
     }
     // A result of which the code reads a part may keep the rest.
     for result in &interface.results {
@@ -80,12 +79,13 @@ pub(super) fn describe(
     let loads = study.origins.iter().copied().filter(|origin| matches!(origin, Origin::Load(_))).take(MAX_LOADS);
     let all = cells.into_iter().map(Origin::Cell).chain(loads).collect();
     let mut words = Words { study, all, purposes: BTreeMap::new(), joined: BTreeSet::new() };
-    let word_of = |words: &Words, parameter: &Parameter| {
+    let word_of = |parameter: &Parameter| {
         let cell = Cell::Global(interface.first_argument + u64::from(parameter.offset));
         words.all.iter().position(|origin| *origin == Origin::Cell(cell))
     };
-    for (parameter, first) in parameters.iter().filter_map(|one| Some((one, word_of(&words, one)?))).collect::<Vec<_>>()
-    {
+    // Each parameter that the metadata lists, with its number and its first word.
+    let listed: Vec<_> = (0..).zip(parameters).filter_map(|(at, one)| Some((at, one, word_of(one)?))).collect();
+    for &(_, parameter, first) in &listed {
         match parameter.kind {
             Kind::Buffer => words.give(first, Purpose::Pointer(space::GLOBAL)),
             Kind::Lds => words.give(first, Purpose::Pointer(space::LDS)),
@@ -99,8 +99,8 @@ pub(super) fn describe(
         own.iter().skip(1).filter(|&&word| own.contains(&(word - 1))).for_each(|&word| words.join(word));
     }
     words.even_out();
-    for first in parameters.iter().filter_map(|parameter| word_of(&words, parameter)).collect::<Vec<_>>() {
-        words.joined.remove(&first);
+    for (.., first) in &listed {
+        words.joined.remove(first);
     }
 
     let mut places = Vec::new();
@@ -114,14 +114,8 @@ pub(super) fn describe(
                     Some(Purpose::Descriptor) => _ = facts.descriptors.insert((number..number + 4).collect()),
                     None => {}
                 }
-                let is_it = |(_, one): &(usize, &Parameter)| {
-                    word_of(&words, one) == Some(first) && one.size as usize == 4 * count
-                };
-                let name = parameters
-                    .iter()
-                    .enumerate()
-                    .find(is_it)
-                    .map(|(at, one)| one.name.clone().unwrap_or(format!("arg{at}")));
+                let parameter = listed.iter().find(|(_, one, word)| *word == first && one.size as usize == 4 * count);
+                let name = parameter.map(|(at, one, _)| one.name.clone().unwrap_or(format!("arg{at}")));
                 interface.arguments.push(Binding { name, ..argument(cell, count, old) });
                 Source::Argument(number)
             }
@@ -141,8 +135,9 @@ pub(super) fn describe(
         facts.loads.push(Type::Int(32));
     }
     facts.needs.set(Needs::STACK_POINTERS, interface.pointers.iter().any(|(_, own)| *own == space::PRIVATE));
-    let has_lanes = |argument: &Binding| argument.place.has_lanes();
-    facts.needs.set(Needs::LANES, facts.needs.contains(Needs::LANES) || interface.arguments.iter().any(has_lanes));
+    if interface.arguments.iter().any(|argument| argument.place.has_lanes()) {
+        facts.needs |= Needs::LANES;
+    }
     if interface.argument_bytes == MAX_ARGUMENT_BYTES {
         let end = |one: &Binding| {
             if let Storage::Memory { address, bits } = one.place.storage { address + u64::from(bits / 8) } else { 0 }

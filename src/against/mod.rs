@@ -13,7 +13,7 @@ mod study;
 mod words;
 
 use self::study::Study;
-use crate::convention::Interface;
+use crate::convention::{Interface, WORKGROUP_IDS, WORKITEM_IDS};
 use crate::error::{Error, Result};
 use crate::interpreter::Stop;
 use crate::ir::{Facts, Needs, Output, space};
@@ -57,10 +57,11 @@ impl Program {
                 "there is nothing to compare, as the old code stores nothing: name a result, as with --result v0";
             return Err(Error::input(cause).in_file(&old.file));
         }
-        let is_plain = interface.role != Role::Fragment && !facts.needs.contains(Needs::STACK_POINTERS);
-        if !is_plain && old.target().lanes() != self.target().lanes() {
+        let suits_any_wave = interface.role != Role::Fragment && !facts.needs.contains(Needs::STACK_POINTERS);
+        if !suits_any_wave && old.target().lanes() != self.target().lanes() {
             return Err(Error::unsupported("the wave sizes differ, and no convention says where the arguments are"));
         }
+        // What a kernel keeps in LDS is its own affair, but for what lies behind a pointer that it is given.
         interface.own_lds = match [&old, &self].map(|code| code.descriptor().and_then(|own| own.lds_bytes())) {
             _ if interface.role != Role::Kernel => 0,
             [Some(a), Some(b)] if interface.pointers.iter().any(|(_, own)| *own == space::LDS) => a.max(b),
@@ -85,6 +86,7 @@ impl Program {
         Ok(Binding::part(whole.place, self.target(), 0, [bits; 2], false))
     }
 
+    /// Each step that may run, with its instruction's index.
     fn steps(&self) -> impl Iterator<Item = (usize, &Micro)> {
         let code = &self.image.code;
         code.reachable(self.entry).into_iter().flat_map(|index| code.steps(index).iter().map(move |step| (index, step)))
@@ -186,23 +188,28 @@ impl Program {
             let is_exec = |word: Word| role == Role::Fragment && Word::EXEC.contains(&word);
             let (mut counts_lanes, mut sets_exec) = (false, false);
             step.visit_words(
-                |word| counts_lanes |= matches!(word, Word::Vector(..vector::TEMPORARY)),
+                |word| counts_lanes |= matches!(word, Word::Vector(vector::LANES_BELOW..vector::TEMPORARY)),
                 |word| sets_exec |= is_exec(word),
             );
-            needs.set(Needs::LANES, needs.contains(Needs::LANES) || counts_lanes || sets_exec);
+            if counts_lanes || sets_exec {
+                needs |= Needs::LANES;
+            }
         }
         let read = study::live_in(self);
         let reads_vgpr = |number: u16| read.contains(&Cell::Vector(vector::VGPR + number));
         let ids = match self.target().generation() >= Generation::Gfx12 {
             true => crate::isa::Sgpr::TTMP.0..scalar::M0,
-            false => 12..15,
+            false => WORKGROUP_IDS..WORKGROUP_IDS + 3,
         };
         let has_ids = role == Role::Kernel
             || role == Role::Callee && ids.into_iter().any(|slot| read.contains(&Cell::Scalar(slot)));
         needs.set(Needs::WORKGROUP_ID, has_ids);
         // Past the last argument, v31 has the workitem's ids.
-        let has_workitem_ids =
-            if role == Role::Kernel { (0..3).any(reads_vgpr) } else { reads_vgpr(31) && !reads_vgpr(30) };
+        let has_workitem_ids = if role == Role::Kernel {
+            (0..3).any(reads_vgpr)
+        } else {
+            reads_vgpr(WORKITEM_IDS) && !reads_vgpr(WORKITEM_IDS - 1)
+        };
         if has_workitem_ids && role != Role::Fragment {
             needs |= Needs::WORKITEM_ID | Needs::LANES;
         }

@@ -32,8 +32,8 @@ impl Program {
         Ok([enter(self, old, "new")?, enter(old, self, "old")?])
     }
 
-    /// The names to [pair](Self::pair_with) by, if either file has several functions: its own, and then those that
-    /// only `old` has.
+    /// The names to [pair](Self::pair_with) by: its own, and then those that only `old` has. There are none if
+    /// neither file has several functions.
     pub fn shared_functions<'a>(&'a self, old: &'a Program) -> Vec<&'a str> {
         let is_one = |code: &Program| code.functions().count() <= 1;
         let names: indexmap::IndexSet<&str> = self.functions().chain(old.functions()).collect();

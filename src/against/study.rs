@@ -11,6 +11,7 @@ use crate::memory::{Junk, LoadKey, load_key};
 use crate::micro::address::{Access, KERNARG};
 use crate::micro::{Cell, Micro, Word, scalar, vector};
 
+/// How many trial runs there are, and how long each may be.
 const RUNS: u32 = 16;
 const MAX_NODES: usize = 30_000;
 
@@ -29,15 +30,18 @@ pub(super) enum Origin {
 /// Some origins, by their numbers. Those past the last bit are not followed.
 pub(super) type Origins = u128;
 
+/// One trial run.
 pub(super) struct Run {
     pub flow: Dataflow,
-    /// For each node, its origin's number if it is one, and all those that it comes from.
+    /// For each node that is an origin, its number.
     pub own: Vec<Option<usize>>,
+    /// For each node, the origins that it comes from.
     pub origins: Vec<Origins>,
     /// The words of each result.
     pub results: Vec<Vec<NodeId>>,
 }
 
+/// All the trial runs, and the origins that they met.
 pub(super) struct Study {
     pub program: Program,
     pub runs: Vec<Run>,
@@ -45,13 +49,15 @@ pub(super) struct Study {
     pub origins: IndexSet<Origin>,
 }
 
+/// The numbers of some origins.
 pub(super) fn numbers(origins: Origins) -> impl Iterator<Item = usize> + Clone {
     (0..Origins::BITS as usize).filter(move |number| origins >> number & 1 != 0)
 }
 
 /// Whether a step only puts some bits into a register, and keeps the rest.
 fn is_merge(step: &Micro) -> bool {
-    matches!(step, Micro::Alu(alu) if alu.func == Func::Bfi && alu.args[0][0].cell().is_none() && alu.args[2][0] == alu.results[0])
+    let Micro::Alu(alu) = step else { return false };
+    alu.func == Func::Bfi && alu.args[0][0].cell().is_none() && alu.args[2][0] == alu.results[0]
 }
 
 /// The registers that the listing reads before it writes them whole.
@@ -63,6 +69,7 @@ pub(super) fn live_in(program: &Program) -> BTreeSet<Cell> {
         let (mut sources, mut results) = (Vec::new(), Vec::new());
         step.visit_words(|word| sources.extend(word.cell()), |word| results.extend(word.cell()));
         if is_merge(step) {
+            // It neither uses what the register held nor writes it whole.
             sources.pop_if(|_| results.pop().is_some());
         }
         read.extend(sources.into_iter().filter(|cell| !written.contains(cell) && may_be_input(*cell)));
@@ -99,11 +106,9 @@ impl Study {
             let mut start = program.starting_workgroup(if run % 4 == 1 { Junk::ZEROS } else { Junk(run + 1) });
             start.waves.truncate(1);
             start.stops.truncate(1);
-            Word::EXEC
-                .iter()
-                .filter_map(|word| word.cell())
-                .zip([1, 0])
-                .for_each(|(cell, word)| start.set_cell(cell, 0, word, !0));
+            for (cell, word) in Word::EXEC.iter().filter_map(|word| word.cell()).zip([1, 0]) {
+                start.set_cell(cell, 0, word, u32::MAX);
+            }
             let unset: Vec<Cell> = cells.iter().copied().filter(|&cell| !start.is_known(cell, 0, 1)).collect();
             (0..).zip(&unset).for_each(|(number, &cell)| start.set_cell(cell, 0, trial_value(run, number), u32::MAX));
             program.preload(&mut start);

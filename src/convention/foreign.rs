@@ -38,6 +38,7 @@ pub(crate) struct Interface {
     pub clobbered: Vec<Cell>,
 }
 
+/// A parameter with no type. A pointer is taken to alias no other, since the source may have promised that.
 fn param(pointer: bool) -> Param {
     Param {
         name: String::new(),
@@ -131,7 +132,9 @@ impl Program {
             let free: Vec<Cell> = results.chain(interface.clobbered.iter().copied()).collect();
             duties.preserved.retain(|cell| !free.contains(cell));
             duties.breaches.clear();
-            (duties.role, duties.reads_provided, duties.regions.own_lds) = (role, false, interface.own_lds);
+            duties.role = role;
+            duties.reads_provided = false;
+            duties.regions.own_lds = interface.own_lds;
             // What the source promised of its barriers is not known.
             duties.fences_barriers = false;
             duties.any_stack_pointer &= !facts.needs.contains(Needs::STACK_POINTERS);

@@ -12,17 +12,17 @@ use crate::micro::{Cell, Storage, address, scalar, vector};
 use crate::target::{Features, Generation};
 
 /// The first SGPR that never holds an argument.
-pub(super) const ARGUMENT_SGPRS: u8 = 30;
+pub(crate) const ARGUMENT_SGPRS: u8 = 30;
 /// How many VGPRs can hold arguments or results.
-const VGPRS: u16 = 32;
+pub(crate) const ARGUMENT_VGPRS: u16 = 32;
 /// The VGPR in which an ordinary function gets its workitem ids.
-pub(super) const WORKITEM_IDS: u16 = 31;
+pub(crate) const WORKITEM_IDS: u16 = 31;
 
 /// The first SGPRs of what else it gets.
 const DISPATCH_POINTER: u8 = 4;
 const QUEUE_POINTER: u8 = 6;
 const IMPLICIT_POINTER: u8 = 8;
-pub(super) const WORKGROUP_IDS: u8 = 12;
+pub(crate) const WORKGROUP_IDS: u8 = 12;
 /// What each is called in the attribute that declines it, and its SGPRs.
 const HIDDEN_ARGUMENTS: [(&str, Range<u8>); 8] = [
     ("dispatch-ptr", DISPATCH_POINTER..QUEUE_POINTER),
@@ -72,7 +72,8 @@ impl Call<'_> {
         let spare = spare | if signature.name == self.signature.name { self.declined_sgprs() } else { 0 };
         let inreg = if is_ordinary { variant.inreg.map(|mask| spare | mask) } else { Some(sgprs(4..ARGUMENT_SGPRS)) };
         let mut scalars = inreg.map(Bank::sgprs);
-        let mut vectors = Bank::vgprs(0..if is_ordinary { WORKITEM_IDS } else { VGPRS }, stack..stack + STACK_BYTES);
+        let mut vectors =
+            Bank::vgprs(0..if is_ordinary { WORKITEM_IDS } else { ARGUMENT_VGPRS }, stack..stack + STACK_BYTES);
         let mut params = Vec::new();
         for param in &signature.params {
             if let Some(ty) = param.by_value().filter(|_| is_ordinary) {
@@ -93,7 +94,7 @@ impl Call<'_> {
             params.push(passed.collect::<Result<_>>()?);
         }
 
-        let (result, mut returned) = (&signature.result, Bank::vgprs(0..VGPRS, 0..0));
+        let (result, mut returned) = (&signature.result, Bank::vgprs(0..ARGUMENT_VGPRS, 0..0));
         let leaves = self.leaves("result", result, variant)?;
         let results = leaves.iter().map(|leaf| Ok(leaf.bind(returned.take(leaf)?, result, target)));
         Ok((params, results.collect::<Result<_>>()?))

@@ -3,7 +3,7 @@
 
 use super::{Call, Convention, Layout};
 use crate::error::Result;
-use crate::ir::{Needs, Param, Type};
+use crate::ir::{Needs, Param, Type, space};
 use crate::launch::MAX_WORKITEMS;
 use crate::load::metadata::{Kernel, Kind, Parameter};
 
@@ -14,7 +14,7 @@ fn fits(kind: Kind, param: &Param) -> bool {
         _ if param.by_pointer.is_some() => kind == Kind::Value,
         // Only OpenCL's name for its type says that it is one.
         (_, Kind::Object) => true,
-        (Type::Pointer(3), _) => kind == Kind::Lds,
+        (Type::Pointer(space::LDS), _) => kind == Kind::Lds,
         (Type::Pointer(_), _) => kind == Kind::Buffer,
         _ => kind == Kind::Value,
     }

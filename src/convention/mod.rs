@@ -2,7 +2,7 @@
 //!
 //! A [`Call`] lays out the arguments and results as AMDGPUUsage does for the function's convention, adds what the
 //! dispatcher or a caller provides, and states the function's duties. Where LLVM's releases differ and ours is not
-//! known, `variant` finds out from the code.
+//! known, `variant` finds out from the code. `foreign` gives the same start and duties to code that has no IR.
 
 mod callees;
 mod duties;
@@ -26,6 +26,7 @@ use std::sync::Arc;
 pub(crate) use self::flags::asks_for_global_isel;
 pub(crate) use self::flags::option;
 pub(crate) use self::foreign::Interface;
+pub(crate) use self::function::{ARGUMENT_SGPRS, ARGUMENT_VGPRS, WORKGROUP_IDS, WORKITEM_IDS};
 pub use self::module::Ir;
 pub(crate) use self::naming::naming_values;
 use self::registers::{Bank, Leaf, leaves};

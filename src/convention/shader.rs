@@ -26,6 +26,7 @@ impl Call<'_> {
     pub(super) fn lay_out_shader(&self, variant: Variant, layout: &mut Layout) -> Result<()> {
         let enabled = self.pixel_inputs();
         // The hardware must interpolate something, and takes two registers for it if nothing is asked for.
+        // Bits 0 to 6 are the ways to interpolate, and the position's w, bit 11, needs one of the first four.
         let reserves =
             enabled.is_some_and(|enabled| enabled & 0x7f == 0 || enabled & 0xf == 0 && enabled & 1 << 11 != 0);
         let mut vectors = Bank::vgprs(if reserves { 2 } else { 0 }..VGPRS, 0..0);

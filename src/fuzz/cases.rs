@@ -153,15 +153,12 @@ impl Stage {
                 let words = columns.iter().rev().map(|column| U256::from(column.words()[wave * harness.lanes + lane]));
                 words.fold(U256::ZERO, |value, word| value << 32 | word) & low_bits(input.bits)
             };
-            (0..if input.is_load() {
-                0
-            } else if input.per_lane {
-                harness.lanes
-            } else {
-                1
-            })
-                .map(value)
-                .collect()
+            let count = match (input.is_load(), input.per_lane) {
+                (true, _) => 0,
+                (_, true) => harness.lanes,
+                (_, false) => 1,
+            };
+            (0..count).map(value).collect()
         });
         Case {
             junk: cases.fills.nth(group),

@@ -127,6 +127,7 @@ impl<'h> BatchChecker<'h> {
 
         let plan_number = plans.number(scene.has_lanes_off);
         let plan = plans.get(plan_number);
+        // One early batch in 3 is aimed, and one later batch in 16.
         let is_aimed = matches!(order, Order::Sampled)
             && !cue.is_long
             && number % if number < EARLY_BATCHES { 3 } else { 16 } == 2;
@@ -186,6 +187,7 @@ impl<'h> BatchChecker<'h> {
         let has_stack = program.descriptor().is_some_and(|descriptor| descriptor.stack_bytes() != Some(0));
         let meets = layout.size.group_shift > 0 && cue.turn < WITNESSED_SCENES
             || scene.has_rare_pointers && cue.turn < 8 * WITNESSED_SCENES;
+        // Paths count as new again for each scene in which waves meet, and once for a stack that is not at offset 0.
         let variant =
             if meets { cue.turn as u32 + 2 } else { u32::from(has_stack && program.launch.scratch_offset != 0) };
         let mut witnesses = if ended.is(&Value::ZERO) {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::Fuzz;
 use crate::error::{Error, Result};
 use crate::judge::{Binding, Oracle, Spec};
+use crate::memory::Trouble;
 use crate::term::{Prediction, Word};
 
 /// A batch of cases, for a closure to answer. One that it does not answer is skipped.
@@ -74,7 +75,7 @@ impl Fuzz {
         }
         let evaluate = move |columns: &[&[u32]], count: usize, prediction: &mut Prediction| {
             prediction.work = 2 * count as u64;
-            prediction.skipped.resized(count).fill(1);
+            prediction.skipped.resized(count).fill(Trouble::UNDEFINED.bits());
             prediction.results.resize_with(result_bits.div_ceil(32) as usize, Word::default);
             for word in &mut prediction.results {
                 word.value.resized(count).fill(0);

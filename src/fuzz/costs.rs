@@ -78,19 +78,17 @@ impl Cost {
             step.visit_words(|word| words.push(word), |word| written.push(word));
             words.append(&mut written);
         }
-        let count = |number: &dyn Fn(Word) -> Option<u16>| {
-            words.iter().filter_map(|&word| number(word)).max().map_or(0, |last| u64::from(last) + 1)
-        };
-        let within = |slots: std::ops::Range<u16>| {
-            count(&|word| {
-                if let Word::Vector(slot) = word
-                    && slots.contains(&slot)
-                {
-                    Some(slot - slots.start)
-                } else {
-                    None
-                }
-            })
+        let (mut scalars, mut vectors) = (Vec::new(), Vec::new());
+        for word in words {
+            match word {
+                Word::Scalar(slot) => scalars.push(u16::from(slot)),
+                Word::Vector(slot) => vectors.push(slot),
+                Word::Const(_) => {}
+            }
+        }
+        // How many registers of a bank there are up to the highest that is named.
+        let used = |slots: &[u16], bank: std::ops::Range<u16>| {
+            slots.iter().filter(|slot| bank.contains(slot)).max().map_or(0, |last| u64::from(last - bank.start) + 1)
         };
         cycles.sort_unstable();
         Self {
@@ -102,16 +100,8 @@ impl Cost {
             }),
             instructions: reachable.len() as u64,
             bytes: reachable.iter().map(|&index| code.instructions[index].size(target) as u64).sum(),
-            sgprs: count(&|word| {
-                if let Word::Scalar(slot) = word
-                    && slot < target.sgprs().min(scalar::VCC)
-                {
-                    Some(slot.into())
-                } else {
-                    None
-                }
-            }),
-            vgprs: within(vector::VGPR..vector::AGPR) + within(vector::AGPR..vector::COUNT as u16),
+            sgprs: used(&scalars, 0..target.sgprs().min(scalar::VCC).into()),
+            vgprs: used(&vectors, vector::VGPR..vector::AGPR) + used(&vectors, vector::AGPR..vector::COUNT as u16),
         }
     }
 

@@ -4,7 +4,8 @@
 //! a *scene*, which its cases share: a launch, where pointers point, and so on. Its inputs are generated, and now
 //! and then aimed at the boundaries of the IR's comparisons. The `checker` runs it on the batch engine and hands
 //! the interpreter the cases that look wrong, and one for each new path. The `campaign` shares the batches among
-//! threads, and adds up their results in order. A failing case is then shrunk.
+//! threads, and adds up their results in order. A failing case is then shrunk. After a pass, `costs` sets the code
+//! beside any old code.
 //!
 //! Sampling is no proof, so a report says what it covered and what it left out.
 
@@ -47,7 +48,7 @@ pub use totals::Totals;
 pub use worst::WorstError;
 
 use crate::error::{Error, Result};
-use crate::judge::Program;
+use crate::judge::{Program, Verdict};
 use crate::simd::SimdLevel;
 
 /// Which inputs are tried.
@@ -201,7 +202,7 @@ impl Fuzz {
     #[track_caller]
     pub fn assert_pass(&self) {
         match self.run() {
-            Ok(report) => assert!(report.verdict == crate::Verdict::Pass, "{report}"),
+            Ok(report) => assert!(report.verdict == Verdict::Pass, "{report}"),
             Err(error) => panic!("{error}"),
         }
     }

@@ -10,7 +10,7 @@ use super::harness::{Exec, Harness};
 use super::launches::launch;
 use super::number::Dice;
 use crate::batch::BatchSize;
-use crate::ir::{Needs, Source};
+use crate::ir::{Needs, Source, space};
 use crate::judge::wiring::STACK_POINTER;
 use crate::judge::{Duties, LONG_ITERATIONS, Pointer, Program, Role, Setting};
 use crate::launch::Launch;
@@ -50,8 +50,9 @@ impl Harness {
             None => (self.order, number),
         };
         let turn = if number < EARLY_BATCHES { number } else { EARLY_BATCHES + number / BATCHES_PER_SCENE };
-        let is_long = self.loops.are_always_long
-            || (number % (1 << 18)) % 32 == 6 && number % (1 << 18) / 32 < self.loops.long_batches;
+        // Each 2^18 batches open with the long ones, which are 32 apart.
+        let is_long =
+            self.loops.are_always_long || number % 32 == 6 && number % (1 << 18) / 32 < self.loops.long_batches;
         (order, Cue { turn, is_long })
     }
 }
@@ -151,7 +152,7 @@ impl Scene {
             let mode = dice.next() as u32 & FLOAT_FIELDS & HwregBank(target).writable(scalar::MODE);
             settings.push(Setting::new(Cell::Scalar(scalar::MODE), target, mode.into()));
         } else if let Some(mode) = duties.any_rounding {
-            // Mostly the same for every format.
+            // Mostly the same for every format, which is the same two bits twice.
             let rounding = if dice.one_in(4) { dice.below(16) } else { 5 * dice.below(4) };
             settings.push(Setting::new(Cell::Scalar(scalar::MODE), target, u64::from(mode) | rounding as u64));
         }
@@ -205,18 +206,20 @@ impl Placer<'_> {
         let wanted = if some == 0 { alignments } else { some };
         let align = pointer.align.max(1 << (wanted | 1).ilog2()).min(1 << 32);
         let may_alias = pointer.may_alias && !is_restricted;
-        let (mut step, has_lanes) = (pointer.step, pointer.step != 0 || pointer.space == 5);
+        let (mut step, has_lanes) = (pointer.step, pointer.step != 0 || pointer.space == space::PRIVATE);
         let in_window = |start: u64, dice: &mut Dice| (start + dice.below(64) as u64).next_multiple_of(align);
-        let is_anywhere =
-            pointer.space == 0 && has_lanes && self.duties.role == Role::Callee && !is_restricted && align <= 64;
+        let is_anywhere = pointer.space == space::FLAT
+            && has_lanes
+            && self.duties.role == Role::Callee
+            && !is_restricted
+            && align <= 64;
 
-        let others: Vec<_> = self
-            .placed
-            .iter()
-            .filter(|&&(space, at, _)| {
-                (space == pointer.space || space + pointer.space == 1 && at < address::END) && at % align == 0
-            })
-            .collect();
+        let can_reach = |other: u32, at: u64| match (pointer.space, other) {
+            (space::FLAT, space::GLOBAL) | (space::GLOBAL, space::FLAT) => at < address::END,
+            _ => other == pointer.space,
+        };
+        let others: Vec<_> =
+            self.placed.iter().filter(|&&(other, at, _)| can_reach(other, at) && at % align == 0).collect();
         let value = match dice.below(8) {
             // Lanes that alias mostly race, so a long search spends less on them.
             0 | 1 if may_alias && !others.is_empty() && (self.is_early || dice.one_in(4)) => {
@@ -226,7 +229,8 @@ impl Placer<'_> {
                 other.wrapping_add(align.max(dice.pick(&[1, 4])).wrapping_mul(dice.pick(&[0, 0, 0, 1, 2, u64::MAX])))
             }
             2 | 3 if is_anywhere && self.placed.len() < 4 => {
-                (self.uses_stack, step) = (true, 0);
+                self.uses_stack = true;
+                step = 0;
                 u64::from(PRIVATE_APERTURE) << 32 | in_window(Pointer::stack_home(pointer.index), dice)
             }
             4 if is_anywhere && self.duties.flat_reaches_lds => {
@@ -243,7 +247,7 @@ impl Placer<'_> {
                     )
                 }
             }
-            _ if matches!(pointer.space, 3 | 5) => in_window(pointer.home, dice),
+            _ if matches!(pointer.space, space::LDS | space::PRIVATE) => in_window(pointer.home, dice),
             // So that some offset carries into the high word, or borrows from it.
             choice => {
                 let (boundary, reach) = (pointer.home.next_multiple_of(1 << 32), 1 << dice.below(12));
@@ -256,7 +260,7 @@ impl Placer<'_> {
                 boundary.wrapping_add(offset) & !(align - 1)
             }
         };
-        self.uses_stack |= pointer.space == 5;
+        self.uses_stack |= pointer.space == space::PRIVATE;
         if may_alias {
             self.placed.push((pointer.space, value, step));
         }
@@ -269,7 +273,7 @@ impl Placer<'_> {
             1 if pointer.may_be_null && is_compared && has_lanes => dice.next(),
             _ => 0,
         };
-        let null = if matches!(pointer.space, 3 | 5) { u32::MAX.into() } else { 0 };
+        let null = if matches!(pointer.space, space::LDS | space::PRIVATE) { u32::MAX.into() } else { 0 };
         let own = |workitem: usize| {
             if nulls >> (workitem % 64) & 1 != 0 { null } else { value.wrapping_add(step * workitem as u64) }
         };

@@ -9,7 +9,7 @@ use crate::ir::Needs;
 use crate::judge::{Program, extend, low_bits};
 use crate::launch::Launch;
 use crate::memory::Junk;
-use crate::micro::lanes_of;
+use crate::micro::{first_lane, lanes_of};
 
 /// Shrinking stops after this many runs, or about this many nanoseconds.
 const MAX_TRIES: u64 = 4000;
@@ -82,7 +82,7 @@ fn with_memory_of(old: &Case, mut case: Case) -> Option<Case> {
 }
 
 impl Shrinker<'_> {
-    /// Keeps the change if the case still fails.
+    /// Keeps the change if the case still gets the wanted judgement, perhaps with its memory moved along.
     fn attempt(&mut self, change: impl FnOnce(&mut Case)) -> bool {
         let mut case = self.best.clone();
         change(&mut case);
@@ -153,7 +153,7 @@ impl Shrinker<'_> {
     /// Drops each setting of the scene that is not needed. What lies behind a pointer moves with it.
     fn settings(&mut self) {
         for index in (0..self.best.settings.len()).rev() {
-            let (harness, lane) = (self.harness, self.harness.exec_of(&self.best).trailing_zeros() as usize % 64);
+            let (harness, lane) = (self.harness, first_lane(self.harness.exec_of(&self.best)));
             self.attempt(|case| {
                 let dropped = case.settings.remove(index);
                 let Some(usual) = harness.program.wiring.fixed.iter().rfind(|usual| usual.binding == dropped.binding)
@@ -201,7 +201,7 @@ impl Shrinker<'_> {
             })
         };
         if exec.count_ones() == 1 || lanes_of(exec).any(alone) {
-            let lane = harness.exec_of(&self.best).trailing_zeros() as usize % 64;
+            let lane = first_lane(harness.exec_of(&self.best));
             self.attempt(|case| alike(case, lane));
             self.attempt(|case| case.exec = Some(1));
             return;

@@ -50,12 +50,11 @@ impl Tally {
         )
     }
 
+    /// Counts some cases under the weightiest cause that `trouble` has.
     pub fn skip(&mut self, trouble: Trouble, cases: u64) {
-        CAUSES
-            .iter()
-            .position(|cause| trouble.contains(*cause))
-            .into_iter()
-            .for_each(|cause| self.skipped[cause] += cases);
+        if let Some(cause) = CAUSES.iter().position(|cause| trouble.contains(*cause)) {
+            self.skipped[cause] += cases;
+        }
     }
 
     pub fn skipped_for(&self, trouble: Trouble) -> u64 {

@@ -36,9 +36,16 @@ impl Totals {
         let mut totals = Self { functions: all.len() as u64, ..Self::default() };
         for (function, comparison) in all {
             for (at, ((name, old), (_, new))) in figures(comparison.old).zip(figures(comparison.new)).enumerate() {
-                totals.sums.extend((totals.sums.len() == at).then_some((name, [0; 2])));
-                totals.sums[at].1 = [totals.sums[at].1[0] + old, totals.sums[at].1[1] + new];
-                totals.changes.extend((at == 0 && old != new).then(|| (function.clone(), [old, new])));
+                if totals.sums.len() == at {
+                    totals.sums.push((name, [0; 2]));
+                }
+                let (_, [old_sum, new_sum]) = &mut totals.sums[at];
+                *old_sum += old;
+                *new_sum += new;
+                // Functions are ranked by the first figure.
+                if at == 0 && old != new {
+                    totals.changes.push((function.clone(), [old, new]));
+                }
             }
         }
         totals.changes.sort_by_key(|(_, [old, new])| std::cmp::Reverse(old.abs_diff(*new)));

@@ -164,6 +164,11 @@ impl Dataflow {
         0..self.nodes.len() as NodeId
     }
 
+    /// Whether a node is a store to global memory or LDS.
+    pub fn is_shared_store(&self, id: NodeId) -> bool {
+        self.node(id).making == Making::Store && matches!(self.node(id).cell(), Some(Cell::Global(_)))
+    }
+
     /// What a node came from.
     pub fn sources(&self, id: NodeId) -> impl Iterator<Item = NodeId> + use<> {
         let node = self.node(id);

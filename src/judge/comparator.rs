@@ -157,6 +157,7 @@ impl<'s> Comparator<'s> {
     ) -> Column {
         let mut statuses = self.tally(layout, [start, end], memory, differences.as_deref_mut());
         let is_wrong = |status: &u32| status & !Status::COMPARED.bits() == Status::WRONG.bits();
+        // Old code finds out what it leaves open only where there is a difference.
         while let Consultation::Code(run) = &mut self.consultation
             && (statuses.words().iter().fold(0, |any, status| any | u32::from(is_wrong(status))) != 0)
             && run.reconsider(
@@ -166,6 +167,7 @@ impl<'s> Comparator<'s> {
         {
             statuses = self.tally(layout, [start, end], memory, differences.as_deref_mut());
         }
+        // The error of an approximation is measured even where the usual answer fits.
         let measures = self.spec.facts().is_some_and(|facts| facts.approximates);
         if !self.spec.needs(Needs::ACTUAL) || !measures && !statuses.words().iter().any(is_wrong) {
             return statuses;
@@ -290,6 +292,7 @@ impl Tally<'_> {
     /// Compares the bits `mask` of a binding, in each lane or in each wave.
     fn check(&mut self, binding: &Binding, mask: U256, words: &[&Word], actual: &[Value], by_lane: bool) {
         let size = self.layout.size;
+        // To list what is wrong with this binding alone, the statuses so far are put aside.
         let earlier = self.differences.is_some().then(|| self.statuses[usize::from(by_lane)].take());
         for (index, (expected, actual)) in (0..).zip(words.iter().zip(actual)) {
             let unused = (32 * (index + 1u32)).saturating_sub(binding.bits);

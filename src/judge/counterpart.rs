@@ -20,35 +20,39 @@ pub(crate) struct Seating {
     pub launch: Launch,
     /// How many of its workitems come before our first.
     pub offset: usize,
-    /// Our wave size, and its.
-    lanes: [usize; 2],
+    /// The two wave sizes.
+    our_lanes: usize,
+    their_lanes: usize,
 }
 
 impl Seating {
     pub fn new(launch: Launch, ours: Target, theirs: Target) -> Self {
-        let (lanes, first) = ([ours.lanes(), theirs.lanes()], launch.first_workitem(ours.lanes()));
-        let (wave, span) = (launch.wave.map(|_| (first / lanes[1]) as u32), lanes[0].div_ceil(lanes[1]) as u32);
-        Self { launch: Launch { wave, span, ..launch }, offset: first % lanes[1], lanes }
+        let (our_lanes, their_lanes) = (ours.lanes(), theirs.lanes());
+        let first = launch.first_workitem(our_lanes);
+        let wave = launch.wave.map(|_| (first / their_lanes) as u32);
+        let span = our_lanes.div_ceil(their_lanes) as u32;
+        Self { launch: Launch { wave, span, ..launch }, offset: first % their_lanes, our_lanes, their_lanes }
     }
 
+    /// Whether the waves are of one size.
     pub fn is_same(&self) -> bool {
-        self.lanes[0] == self.lanes[1]
+        self.our_lanes == self.their_lanes
     }
 
     /// The size of its batch, which has as many workgroups as ours.
     pub fn size(&self, ours: BatchSize) -> BatchSize {
-        let group_shift = self.launch.waves(self.lanes[1]).next_power_of_two().ilog2();
-        BatchSize { waves: ours.groups() << group_shift, lanes: self.lanes[1], group_shift, ..ours }
+        let group_shift = self.launch.waves(self.their_lanes).next_power_of_two().ilog2();
+        BatchSize { waves: ours.groups() << group_shift, lanes: self.their_lanes, group_shift, ..ours }
     }
 
     /// EXEC for its wave `number` of a workgroup, given that of each of our `waves`.
     pub fn exec(&self, number: usize, waves: usize, ours: impl Fn(usize) -> u64) -> u64 {
         let half = |first: usize| {
-            let workitem = (number * self.lanes[1] + first).checked_sub(self.offset)?;
-            let wave = Some(workitem / self.lanes[0]).filter(|&wave| wave < waves)?;
-            Some((ours(wave) >> (workitem % self.lanes[0]) & u64::from(u32::MAX)) << first)
+            let workitem = (number * self.their_lanes + first).checked_sub(self.offset)?;
+            let wave = Some(workitem / self.our_lanes).filter(|&wave| wave < waves)?;
+            Some((ours(wave) >> (workitem % self.our_lanes) & u64::from(u32::MAX)) << first)
         };
-        (0..self.lanes[1]).step_by(32).filter_map(half).sum()
+        (0..self.their_lanes).step_by(32).filter_map(half).sum()
     }
 
     /// A value of a batch of the size `from`, for one of the size `to`. Either may be ours.
@@ -56,7 +60,9 @@ impl Seating {
         if self.is_same() || matches!(value, Value::Const(_)) {
             return value.clone();
         }
-        let (has_lanes, shift) = (value.has_lanes(), self.offset as isize * if to.lanes < from.lanes { 1 } else { -1 });
+        let has_lanes = value.has_lanes();
+        // Only the side with the wider waves has workitems before the other's first.
+        let shift = self.offset as isize * if to.lanes < from.lanes { 1 } else { -1 };
         let (source, step) = (from.whole(value, has_lanes), if has_lanes { 1 } else { to.lanes });
         let [own, other] = [to, from].map(|size| size.lanes << size.group_shift);
         let word = |workitem: usize| {
@@ -93,8 +99,8 @@ impl Program {
         }
         let [theirs, ours] = [other, self].map(|program| program.spec.as_ref().map_or(&[][..], |spec| &spec.arguments));
         for wave in 0..group.waves.len() {
-            let (first, exec) = (wave * target.lanes(), |wave: usize| start.waves[wave].exec());
-            let exec = seating.exec(wave, start.waves.len(), exec);
+            let first = wave * target.lanes();
+            let exec = seating.exec(wave, start.waves.len(), |other| start.waves[other].exec());
             group.set(&Place::EXEC.slices(target), first, ruint::Uint::from(exec));
             group.set_cell(MODE, first, start.cell(MODE, 0), self.shared_mode(other.target()));
             group.stops[wave] = (exec == 0 && !seating.is_same()).then_some(Stop::End);

@@ -11,9 +11,9 @@ use super::spec::Spec;
 use super::value::Value;
 use crate::batch::{Alone, BatchSize, Cells};
 use crate::interpreter::Workgroup;
-use crate::ir::Needs;
+use crate::ir::{Needs, space};
 use crate::memory::{CaseMemory, Fills, Mark, Regions, Trouble, bits_of};
-use crate::micro::{Cell, Word, lanes_of, scalar};
+use crate::micro::{Cell, Word, first_lane, lanes_of, scalar};
 use crate::simd::SimdLevel;
 use crate::term::{Batch, Prediction};
 
@@ -43,13 +43,13 @@ pub(super) struct Examination<'p> {
 fn lanes_are_alike(spec: &Spec, start: &Workgroup) -> bool {
     let exec = start.waves[0].exec();
     let is_alike = |argument: &super::Binding| {
-        let first = argument.read(start, exec.trailing_zeros() as usize % 64);
+        let first = argument.read(start, first_lane(exec));
         !argument.place.has_lanes() || lanes_of(exec).all(|lane| argument.read(start, lane) == first)
     };
     let mut pointers = spec.duties.iter().flat_map(|duties| &duties.pointers);
     let is_to_stack = |pointer: &super::Pointer| {
-        let value = pointer.binding.read(start, exec.trailing_zeros() as usize % 64);
-        pointer.space == 5 || Regions::cell(value.wrapping_to()).0.has_lanes()
+        let value = pointer.binding.read(start, first_lane(exec));
+        pointer.space == space::PRIVATE || Regions::cell(value.wrapping_to()).0.has_lanes()
     };
     !spec.needs(Needs::LANES | Needs::STACK_POINTERS)
         && start.waves.len() == 1
@@ -128,7 +128,9 @@ impl<'p> Examination<'p> {
         let (mut memory, mut number, mut defined) = (self.memory.borrow_mut(), U256::ZERO, U256::ZERO);
         for at in (address..address + size).rev() {
             let (dword, byte) = (memory.change(at & !3, 0, |dword| *dword), |word: u32| (word >> (at % 4 * 8)) as u8);
-            (byte(dword.marked(Mark::Written)) != 0).then_some(())?;
+            if byte(dword.marked(Mark::Written)) == 0 {
+                return None;
+            }
             number = number << 8 | U256::from(byte(dword.expected));
             defined = defined << 8 | U256::from(byte(!dword.undefined));
         }
@@ -153,6 +155,7 @@ impl<'p> Examination<'p> {
             return;
         }
         let mut order_matters = false;
+        // An order's low two bits choose a plain one, and the rest is the seed of a shuffle.
         for order in (1..4).chain((1..=SHUFFLES).map(|seed| seed << 2)) {
             self.memory.get_mut().rewind();
             self.predict(order);

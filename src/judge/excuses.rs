@@ -8,26 +8,25 @@ use crate::interpreter::{Dataflow, Making, NodeId, Workgroup};
 use crate::memory::Trouble;
 use crate::micro::{Cell, Micro, address, lanes_of};
 
+/// Of a longer run, only the start is looked at.
 const MAX_NODES: usize = 1 << 19;
 
 /// What a node costs, in about nanoseconds.
 const NODE_WORK: u64 = 100;
 
 /// Why a difference from the old code's run from `start` shows nothing, and the work that it took to tell.
-/// The new code's waves have `other_lanes`.
+/// `other_lanes` is the new code's wave size.
 pub(super) fn excuse(old: &OldCode, start: Workgroup, other_lanes: usize) -> (Trouble, u64) {
     let (code, lanes) = (&old.program.image.code, start.target.lanes().min(other_lanes));
     let workitems: Vec<usize> =
         start.waves.iter().flat_map(|wave| lanes_of(wave.exec()).map(|lane| wave.first_workitem + lane)).collect();
     let mut flow = Dataflow::of(code, start, MAX_NODES);
-    let results = old.program.spec.iter().flat_map(|spec| &spec.results);
-    let mut outputs: Vec<NodeId> = results.flat_map(|(result, _)| workitems.iter().map(move |&at| (result, at))).fold(
-        Vec::new(),
-        |mut all, (result, at)| {
-            all.extend(flow.finals(&result.slices, at));
-            all
-        },
-    );
+    let mut outputs = Vec::new();
+    for (result, _) in old.program.spec.iter().flat_map(|spec| &spec.results) {
+        for &workitem in &workitems {
+            outputs.extend(flow.finals(&result.slices, workitem));
+        }
+    }
     outputs.extend(flow.ids().filter(|&id| flow.is_shared_store(id)));
     let is_atomic = |id: NodeId| {
         let node = flow.node(id);
@@ -42,11 +41,6 @@ pub(super) fn excuse(old: &OldCode, start: Workgroup, other_lanes: usize) -> (Tr
 }
 
 impl Dataflow {
-    /// Whether it is a store to global memory or LDS.
-    pub fn is_shared_store(&self, id: NodeId) -> bool {
-        self.node(id).making == Making::Store && matches!(self.node(id).cell(), Some(Cell::Global(_)))
-    }
-
     /// Whether a node is an integer made a float.
     pub fn is_conversion(&self, id: NodeId) -> bool {
         matches!(self.node(id).making, Making::Alu(Func::CvtF32U32 | Func::CvtF32I32 | Func::CvtF32Ubyte))
@@ -88,6 +82,7 @@ fn races(flow: &Dataflow, lanes: usize, is_atomic: impl Fn(NodeId) -> bool) -> b
     #[derive(Clone, Copy, PartialEq)]
     struct Usage {
         time: u32,
+        /// The workitem or, in LDS, the wave.
         owner: usize,
         bits: u32,
         stores: bool,
@@ -104,14 +99,17 @@ fn races(flow: &Dataflow, lanes: usize, is_atomic: impl Fn(NodeId) -> bool) -> b
             _ => None,
         };
         let Some((Cell::Global(at), bits)) = slice.map(|slice| (slice.cell, slice.mask())) else { return false };
-        let owner = usize::from(node.workitem) / if at == address::local(at as u32) { lanes } else { 1 };
+        let is_lds = at == address::local(at as u32);
+        let owner = usize::from(node.workitem) / if is_lds { lanes } else { 1 };
         let new =
             Usage { time: node.time, owner, bits, stores: node.making == Making::Store, is_atomic: is_atomic(id) };
         let earlier = uses.entry((at, node.epoch)).or_default();
         let meets = |old: &Usage| old.owner != owner && old.time != new.time && old.bits & bits != 0;
         let conflicts = |old: &Usage| (old.stores || new.stores) && !(old.is_atomic && new.is_atomic);
         let is_race = earlier.iter().any(|old| meets(old) && conflicts(old));
-        earlier.extend(Some(new).filter(|_| earlier.len() < KEPT || new.stores && earlier.len() < 2 * KEPT));
+        if earlier.len() < KEPT || new.stores && earlier.len() < 2 * KEPT {
+            earlier.push(new);
+        }
         is_race
     })
 }

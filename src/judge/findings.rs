@@ -48,6 +48,7 @@ pub(super) fn findings(program: &Program, executions: &[Execution]) -> Vec<Findi
     let (mut findings, mut subjects, mut messages) = (Vec::new(), FxHashSet::default(), FxHashSet::default());
     for (number, execution) in executions.iter().enumerate() {
         let first = findings.len();
+        // An instruction is at fault once, whatever the details are under each fill.
         let is_new = |found: &Finding| {
             messages.insert(
                 (found.sites.first().filter(|_| found.kind == FindingKind::Fault))
@@ -73,7 +74,8 @@ pub(super) fn findings(program: &Program, executions: &[Execution]) -> Vec<Findi
             doubt(&mut findings[first..], "the atomics may have run in an order that was not tried");
         }
     }
-    if let more @ 1.. = subjects.len().saturating_sub(MAX_WRONG_RESULTS).min(program.duties().map_or(0, |_| usize::MAX))
+    if program.duties().is_some()
+        && let more @ 1.. = subjects.len().saturating_sub(MAX_WRONG_RESULTS)
         && let Some(last) = findings.iter_mut().rfind(|finding| finding.expected.is_some())
     {
         last.message += &format!("; {more} more places are wrong");
@@ -115,8 +117,9 @@ fn wrong_result(
     let kind =
         if (expected.defined & !actual.defined).is_zero() { FindingKind::Mismatch } else { FindingKind::Undefined };
     let own = workitem + binding.place.lane.map_or(0, usize::from);
+    let everywhere = Binding { place: Place { lane: None, ..binding.place }, ..binding.clone() };
     let trail = Trail {
-        label: Binding { place: Place { lane: None, ..binding.place }, ..binding.clone() }.label(),
+        label: everywhere.label(),
         slices: binding.slices.clone(),
         workitem: own,
         ..Trail::new(execution.start.memory.junk)
@@ -125,7 +128,6 @@ fn wrong_result(
         FindingKind::Mismatch => wrong_bits(*expected, actual),
         _ => traces.then(|| unset::cause(program, execution, binding, own)).flatten(),
     };
-    let everywhere = Binding { place: Place { lane: None, ..binding.place }, ..binding.clone() };
     let is_alike = |other: &&&Expected| {
         other.value == *expected
             && other.binding.read(&execution.end, workitem) == binding.read(&execution.end, workitem)

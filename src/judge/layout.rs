@@ -1,6 +1,7 @@
 //! How cases lie in a batch.
 
 use crate::batch::{BatchSize, Column, Value};
+use crate::micro::first_lane;
 
 #[derive(Clone)]
 pub(crate) struct Layout {
@@ -66,7 +67,7 @@ impl Layout {
     /// The lane whose case stands for a wave: the one `named` if it is on, and else the first that is.
     pub fn lane_for(&self, wave: usize, named: Option<u8>) -> usize {
         let exec = self.exec(wave);
-        named.map(usize::from).filter(|lane| exec >> lane & 1 != 0).unwrap_or(exec.trailing_zeros() as usize % 64)
+        named.map(usize::from).filter(|lane| exec >> lane & 1 != 0).unwrap_or(first_lane(exec))
     }
 
     /// A value as a column with a word for each case.

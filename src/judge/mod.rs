@@ -5,6 +5,9 @@
 //! [`Duties`] of its convention. One [`Comparator`] sets prediction and outcome side by side, for the batch engine
 //! and the interpreter alike. The interpreter's run is an [`Execution`]: it adds what depends on the path alone,
 //! such as hazards, and words the findings. A run that met unset state is repeated with other fills.
+//!
+//! The oracle is the IR or some expressions, a user's closure, or other code. `old_code` runs the last of those, from
+//! the start that `counterpart` gives it, and `excuses` tells the cases on which it is no guide.
 
 mod batch_start;
 mod binding;

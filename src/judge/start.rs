@@ -5,9 +5,10 @@ use super::binding::Setting;
 use super::layout::Layout;
 use super::wiring::STACK_POINTER;
 use crate::interpreter::Workgroup;
+use crate::ir::space;
 use crate::launch::Launch;
 use crate::memory::{Device, Junk, Regions};
-use crate::micro::{Cell, address};
+use crate::micro::{Cell, address, first_lane};
 use crate::target::Generation;
 use crate::term::Batch;
 
@@ -80,12 +81,12 @@ impl Program {
         }
     }
 
-    /// The name of each pointer argument and variable, and the shared address that it has in the first active lane of `start`.
+    /// The name of each pointer argument and variable, and its shared address in the first active lane of `start`.
     pub(crate) fn pointers(&self, start: &Workgroup) -> Vec<(String, u64)> {
-        let lane = start.waves[0].exec().trailing_zeros() as usize % 64;
+        let lane = first_lane(start.waves[0].exec());
         let named = self.duties().into_iter().flat_map(|duties| &duties.pointers).map(|pointer| {
             let value: u64 = pointer.binding.read(start, lane).wrapping_to();
-            (pointer.binding.label(), if pointer.space == 3 { address::local(value as u32) } else { value })
+            (pointer.binding.label(), if pointer.space == space::LDS { address::local(value as u32) } else { value })
         });
         let variables = self.spec.iter().flat_map(|spec| spec.facts()).flat_map(|facts| &facts.imports.variables);
         let buffers = self.duties().into_iter().flat_map(|duties| &duties.buffers).map(|it| it.named_base(start, lane));
@@ -96,10 +97,9 @@ impl Program {
     }
 
     /// Whether other workitems may use an address while the function runs. `pointers` is what [`Self::pointers`] gives.
-    pub(super) fn is_watched(&self, at: u64, pointers: &[(String, u64)], regions: &crate::memory::Regions) -> bool {
-        let is_own = crate::memory::Regions::cell(at).0.has_lanes()
-            || regions.is_reserved(at)
-            || crate::micro::probe::log::name(at).is_some();
+    pub(super) fn is_watched(&self, at: u64, pointers: &[(String, u64)], regions: &Regions) -> bool {
+        let is_own =
+            Regions::cell(at).0.has_lanes() || regions.is_reserved(at) || crate::micro::probe::log::name(at).is_some();
         let arguments = self.duties().into_iter().flat_map(|duties| &duties.pointers).zip(pointers);
         let nearest = arguments.min_by_key(|(_, (_, base))| base.abs_diff(at));
         !is_own && nearest.is_none_or(|(pointer, _)| pointer.may_alias)

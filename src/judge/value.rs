@@ -46,9 +46,8 @@ fn float_bits<F: Float>(text: &str) -> Option<u128> {
 
 /// The value of a place: up to 256 bits, of which some may be undefined.
 ///
-/// It prints as `0xfffffffd (4294967293, -3)`, a float in a report as `0x3fc00000 (1.5)`, or with `?` for undefined digits.
-/// With `{:#}`
-/// it prints the first of those only, which reads back as an expectation.
+/// It prints as `0xfffffffd (4294967293, -3)`, a float in a report as `0x3fc00000 (1.5)`, and an undefined digit as
+/// `?`. With `{:#}` it leaves out what is in parentheses, and then reads back as an expectation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Value {
     pub(crate) number: U256,

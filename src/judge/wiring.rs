@@ -18,6 +18,12 @@ pub(crate) const IMPLICIT_BYTES: u64 = 256;
 const RETURN_ADDRESS: u8 = 30;
 pub(crate) const STACK_POINTER: u8 = 32;
 
+/// PGM_RSRC2 asks for the scratch offset in bit 0, counts the user SGPRs in the five after it, and then has these.
+const MAX_USER_SGPRS: u32 = 31;
+const WORKGROUP_ID_BIT: usize = 7;
+const WORKGROUP_INFO_BIT: usize = 10;
+const WORKITEM_AXES_BIT: usize = 11;
+
 /// What an SGPR starts with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Provided {
@@ -134,6 +140,7 @@ impl Wiring {
             false => [before_offset(0)[0], Provided::Word(descriptor.get(descriptor::STACK_SIZE))],
         };
         let size = [Provided::Word(descriptor.get(descriptor::STACK_SIZE))];
+        // In the order of the bits that enable them. The fifth is the dispatch id.
         let user: [&[Provided]; 7] =
             [&stack, &pointer(DISPATCH_PACKET), &pointer(QUEUE), &pointer(KERNARG), &pointer(0), &flat_scratch, &size];
         let enabled = user.into_iter().enumerate().filter(|(bit, _)| is_set(descriptor::PROPERTIES + bit));
@@ -159,9 +166,10 @@ impl Wiring {
 
         // The count in the descriptor may leave out what the directives imply.
         let count = ((wiring.sgprs.len() + wiring.preloads.len()) as u32).max(descriptor.get(descriptor::USER_SGPRS));
-        wiring.provide_system_sgprs(descriptor.get((descriptor::RSRC2, 32)) & !0x3e | count.min(31) << 1, target);
+        let resources = descriptor.get((descriptor::RSRC2, 32)) & !(MAX_USER_SGPRS << 1);
+        wiring.provide_system_sgprs(resources | count.min(MAX_USER_SGPRS) << 1, target);
         if target.generation() >= Generation::Gfx12 {
-            wiring.provide_architected_ids(is_set(descriptor::RSRC2 + 9));
+            wiring.provide_architected_ids(is_set(descriptor::RSRC2 + WORKGROUP_ID_BIT + 2));
         }
         wiring
     }
@@ -170,11 +178,15 @@ impl Wiring {
     pub fn provide_system_sgprs(&mut self, resources: u32, target: Target) {
         let is_set = |bit: usize| resources >> bit & 1 != 0;
         let ids = (0..3)
-            .filter(|axis| is_set(7 + axis) && target.generation() < Generation::Gfx12)
+            .filter(|axis| is_set(WORKGROUP_ID_BIT + axis) && target.generation() < Generation::Gfx12)
             .map(Provided::WorkgroupId);
         let offset = (is_set(0) && !target.has_architected_stack()).then_some(Provided::ScratchOffset);
-        self.provide(resources as u8 >> 1 & 31, ids.chain(is_set(10).then_some(Provided::WorkgroupInfo)).chain(offset));
-        self.workitem_ids = Some(WorkitemIds::of_kernel(target, (resources >> 11 & 3).min(2) as usize + 1));
+        self.provide(
+            (resources >> 1 & MAX_USER_SGPRS) as u8,
+            ids.chain(is_set(WORKGROUP_INFO_BIT).then_some(Provided::WorkgroupInfo)).chain(offset),
+        );
+        self.workitem_ids =
+            Some(WorkitemIds::of_kernel(target, (resources >> WORKITEM_AXES_BIT & 3).min(2) as usize + 1));
     }
 
     /// What any caller gives the function at `entry`.

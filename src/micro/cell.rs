@@ -67,6 +67,11 @@ impl BitSlice {
     }
 }
 
+/// The number of the lowest set bit, or 0 if there is none.
+pub(crate) fn first_lane(mask: u64) -> usize {
+    mask.trailing_zeros() as usize % 64
+}
+
 /// The numbers of the set bits, lowest first.
 pub(crate) fn lanes_of(mut mask: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {

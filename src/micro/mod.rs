@@ -19,7 +19,7 @@ mod quick;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use cell::{BitSlice, Cell, lanes_of};
+pub(crate) use cell::{BitSlice, Cell, first_lane, lanes_of};
 pub(crate) use code::{Code, FUNCTION_END, pc_relative};
 pub(crate) use constants::Constants;
 pub(crate) use fusion::PairVisitor;

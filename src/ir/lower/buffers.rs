@@ -13,12 +13,12 @@ use super::{Leaves, Lowering};
 use crate::error::{Error, Result};
 use crate::ir::syntax::{Access, Opcode, Operation, Update};
 use crate::ir::types::Type::{self, Int, Pointer, Vector, Void};
-use crate::ir::{Needs, Source};
+use crate::ir::{Needs, Source, space};
 use crate::memory::Order;
 use crate::target::Generation;
 use crate::term::Column;
 
-const GLOBAL: Type = Pointer(1);
+const GLOBAL: Type = Pointer(space::GLOBAL);
 /// The bit of an intrinsic's last operand that makes it volatile.
 const VOLATILE: u64 = 1 << 31;
 
@@ -59,6 +59,7 @@ impl<'g> Location<'g> {
         Self { descriptor, index: None, offset, scalar_offset: offset.value.zero().into(), may_be_recut: true }
     }
 
+    /// Some bits of the descriptor: the base from bit 0, the stride from 48, the records from 64, and then the flags.
     fn field(self, start: u32, bits: u32) -> Column<'g> {
         self.descriptor.value.field(start, bits).resize(64)
     }
@@ -104,7 +105,7 @@ pub(super) fn from_integer(number: Scalar<'_>) -> Scalar<'_> {
 }
 
 fn is_descriptor(ty: &Type) -> bool {
-    matches!(ty, Pointer(8)) || matches!(ty, Vector(4, word) if **word == Int(32))
+    matches!(ty, Pointer(space::BUFFER_RESOURCE)) || matches!(ty, Vector(4, word) if **word == Int(32))
 }
 
 impl<'g> Lowering<'g> {
@@ -117,6 +118,7 @@ impl<'g> Lowering<'g> {
             Generation::Gfx8 => by_bytes(index * stride + end),
             generation if generation < Generation::Gfx10 => stride.any().select(index.below(records), by_bytes(end)),
             _ => {
+                // The descriptor's OOB_SELECT chooses the check.
                 let [low, high] = [124, 125].map(|bit| at.descriptor.value.field(bit, 1));
                 let by_index = index.below(records) & (low | !stride.below(end));
                 high.select(low.select(by_bytes(end), records.any()), by_index)
@@ -191,9 +193,9 @@ impl<'g> Lowering<'g> {
             Opcode::Atomic(..) => (0, &operation.operands[1].ty),
             _ => return Ok(None),
         };
-        if ty.leaves().contains(&Pointer(7)) {
+        if ty.leaves().contains(&Pointer(space::BUFFER_FAT)) {
             return Err(Error::unsupported("a `ptr addrspace(7)` in memory is not modelled"));
-        } else if operation.operands[pointer].ty != Pointer(7) {
+        } else if operation.operands[pointer].ty != Pointer(space::BUFFER_FAT) {
             return Ok(None);
         }
         let [descriptor, offset] = split(args[pointer][0]);
@@ -232,12 +234,14 @@ impl<'g> Lowering<'g> {
         args: &[Leaves<'g>],
     ) -> Result<Option<Leaves<'g>>> {
         match (name, types, &call.ty) {
-            ("make.buffer.rsrc", [base, Int(16), Int(32 | 64), Int(32)], Pointer(space @ (7 | 8)))
-                if base.is_global_pointer() =>
-            {
+            (
+                "make.buffer.rsrc",
+                [base, Int(16), Int(32 | 64), Int(32)],
+                Pointer(kind @ (space::BUFFER_FAT | space::BUFFER_RESOURCE)),
+            ) if base.is_global_pointer() => {
                 let piece = |index: usize, count| regroup(&[args[index][0].exposed()], count, 16);
                 let descriptor = regroup(&[piece(0, 3), piece(1, 1), piece(2, 2), piece(3, 2)].concat(), 1, 128)[0];
-                return Ok(Some(vec![if *space == 8 {
+                return Ok(Some(vec![if *kind == space::BUFFER_RESOURCE {
                     descriptor
                 } else {
                     join([descriptor, self.graph.zero(32).into()])

@@ -3,7 +3,7 @@
 use super::Lowering;
 use super::scalar::Scalar;
 use crate::ir::types::Type::{self, Int, Pointer};
-use crate::ir::{Needs, Query};
+use crate::ir::{Needs, Query, space};
 use crate::micro::address::{DISPATCH_PACKET, KERNARG, PRIVATE_APERTURE, SHARED_APERTURE};
 use crate::term::{Column, Given, Op, Sign};
 
@@ -58,19 +58,19 @@ impl<'g> Lowering<'g> {
         let value = match (name, types, result) {
             (_, [], Int(32)) if let ("workitem.id", Some(axis)) = (stem, axis) => self.workitem_id(axis),
             (_, [], Int(32)) if let ("workgroup.id", Some(axis)) = (stem, axis) => self.workgroup_id(axis),
-            ("dispatch.ptr", [], Pointer(4)) => {
+            ("dispatch.ptr", [], Pointer(space::CONSTANT)) => {
                 self.facts.needs |= Needs::DISPATCH_PACKET;
                 self.graph.constant(64, DISPATCH_PACKET)
             }
-            ("kernarg.segment.ptr", [], Pointer(4)) if self.callers.len() == 1 => {
+            ("kernarg.segment.ptr", [], Pointer(space::CONSTANT)) if self.callers.len() == 1 => {
                 self.facts.needs |= Needs::KERNARG;
                 self.graph.constant(64, KERNARG)
             }
-            ("implicitarg.ptr", [], Pointer(4)) => {
+            ("implicitarg.ptr", [], Pointer(space::CONSTANT)) => {
                 self.facts.needs |= Needs::IMPLICIT_ARGUMENTS;
                 self.graph.node(Op::Given(Given::ImplicitArguments), 64, &[])
             }
-            ("is.shared" | "is.private", [Pointer(0)], Int(1)) => {
+            ("is.shared" | "is.private", [Pointer(space::FLAT)], Int(1)) => {
                 let aperture = if name == "is.shared" { SHARED_APERTURE } else { PRIVATE_APERTURE };
                 return Some(vec![self.is_in_aperture(operands[0], aperture)]);
             }

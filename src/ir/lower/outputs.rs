@@ -69,7 +69,10 @@ impl<'g> Lowering<'g> {
     }
 
     pub(super) fn name_value(&mut self, name: impl Fn() -> String, leaves: &[Scalar<'g>]) {
-        for (index, leaf) in leaves.iter().enumerate().take(if self.names_values { usize::MAX } else { 0 }) {
+        if !self.names_values {
+            return;
+        }
+        for (index, leaf) in leaves.iter().enumerate() {
             let element = if leaves.len() > 1 { format!(".{index}") } else { String::new() };
             for start in (0..leaf.bits()).step_by(32) {
                 let bits = (leaf.bits() - start).min(32);

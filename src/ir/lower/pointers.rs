@@ -12,7 +12,7 @@ use crate::ir::Needs;
 use crate::ir::imports::Variable;
 use crate::ir::operation::{Arithmetic, Flags};
 use crate::ir::syntax::{Global, Operand, Value};
-use crate::ir::types::Type;
+use crate::ir::types::{Type, space};
 use crate::memory::Trouble;
 use crate::micro::address::{self, PRIVATE_APERTURE, SHARED_APERTURE};
 use crate::term::{Column, OBJECT_BASE, Object, Op, Planes, SHARED_OBJECT, Sign, UNDEF, overwritten};
@@ -34,8 +34,8 @@ pub(crate) const DYNAMIC_LDS: u64 = 8 << 10;
 /// The high word of flat pointers into LDS or the stack.
 pub(super) fn aperture(pointer: &Type) -> Option<u32> {
     match pointer {
-        Type::Pointer(3) => Some(SHARED_APERTURE),
-        Type::Pointer(5) => Some(PRIVATE_APERTURE),
+        Type::Pointer(space::LDS) => Some(SHARED_APERTURE),
+        Type::Pointer(space::PRIVATE) => Some(PRIVATE_APERTURE),
         _ => None,
     }
 }
@@ -49,6 +49,13 @@ impl<'g> Lowering<'g> {
         let flag = if let Object::Shared(_) = object { SHARED_OBJECT } else { 0 };
         self.objects.push(object);
         Ok(number | flag)
+    }
+
+    /// The number of an object that a function has at most one of. It goes by `key`, which is no global's name.
+    fn only_object(&mut self, key: &'g str, object: Object) -> Result<u32> {
+        let number = self.global_numbers.get(key).copied().map_or_else(|| self.new_object(object), Ok)?;
+        self.global_numbers.insert(key, number);
+        Ok(number)
     }
 
     fn pointer_to(&self, object: u32, pointer: &Type) -> Scalar<'g> {
@@ -94,10 +101,7 @@ impl<'g> Lowering<'g> {
 
     /// What `llvm.stacksave` gives: a pointer to an empty object.
     pub(super) fn saved_stack(&mut self, pointer: &Type) -> Result<Scalar<'g>> {
-        const NAME: &str = "llvm.stacksave";
-        let known = self.global_numbers.get(NAME).copied();
-        let number = known.map_or_else(|| self.new_object(Object::Constant(0, Vec::new())), Ok)?;
-        self.global_numbers.insert(NAME, number);
+        let number = self.only_object("llvm.stacksave", Object::Constant(0, Vec::new()))?;
         Ok(self.pointer_to(number, pointer))
     }
 
@@ -131,7 +135,7 @@ impl<'g> Lowering<'g> {
     pub(super) fn global(&mut self, name: &'g str, pointer: &Type) -> Result<Scalar<'g>> {
         let number = match (self.global_numbers.get(name), self.module.globals.get(name)) {
             (Some(&number), _) => number,
-            (_, Some(Global { ty: Some(ty), .. })) if *pointer == Type::Pointer(3) => {
+            (_, Some(Global { ty: Some(ty), .. })) if *pointer == Type::Pointer(space::LDS) => {
                 self.lds_variable(ty.alloc_size())?
             }
             (_, Some(global @ Global { ty: Some(ty), .. })) if pointer.is_global_pointer() => {
@@ -168,10 +172,7 @@ impl<'g> Lowering<'g> {
             return self.new_object(Object::Shared(size));
         }
         self.facts.needs |= Needs::DYNAMIC_LDS;
-        let number =
-            self.global_numbers.get("").copied().map_or_else(|| self.new_object(Object::Shared(DYNAMIC_LDS)), Ok)?;
-        self.global_numbers.insert("", number);
-        Ok(number)
+        self.only_object("", Object::Shared(DYNAMIC_LDS))
     }
 
     /// Gives the globals their content. This waits until the end, since they may point to each other.
@@ -218,12 +219,14 @@ impl<'g> Lowering<'g> {
         // The null of LDS and of the stack is all ones.
         let plain = match (aperture(from), aperture(to)) {
             _ if from.is_global_pointer() && to.is_global_pointer() => return Ok(pointer),
-            (Some(high), None) if *to == Type::Pointer(0) => {
+            (Some(high), None) if *to == Type::Pointer(space::FLAT) => {
                 self.facts.needs |= Needs::APERTURES;
                 x.equals(x.ones())
                     .select(resized.value.zero(), resized.value | resized.value.like(u64::from(high) << 32))
             }
-            (None, Some(_)) if *from == Type::Pointer(0) => x.none().select(resized.value.ones(), resized.value),
+            (None, Some(_)) if *from == Type::Pointer(space::FLAT) => {
+                x.none().select(resized.value.ones(), resized.value)
+            }
             _ if !pointer.object.is_never_set() => return Ok(resized.undefined_if(pointer.object.none())),
             _ => return Err(Error::unsupported(format!("a cast from `{from}` to `{to}` is not modelled"))),
         };
@@ -259,7 +262,7 @@ impl<'g> Lowering<'g> {
         leaves: &[Scalar<'g>],
     ) -> Result<Scalar<'g>> {
         let base = leaves[0];
-        if base.bits() == Type::Pointer(7).bits() {
+        if base.bits() == Type::Pointer(space::BUFFER_FAT).bits() {
             // Only its offset moves, and an offset of zero is no null pointer.
             let [descriptor, offset] = buffers::split(base);
             let moved = self.offset(
@@ -274,7 +277,7 @@ impl<'g> Lowering<'g> {
         if bits > 64 {
             return Err(Error::unsupported(format!("arithmetic on `{}` is not modelled", operands[0].ty)));
         }
-        let is_flat = *operands[0].ty.scalar() == Type::Pointer(0);
+        let is_flat = *operands[0].ty.scalar() == Type::Pointer(space::FLAT);
         if is_flat && !flags.contains(Flags::INBOUNDS) && !base.object.none().is_never_set() {
             self.facts.needs |= Needs::LOOSE_FLAT_OFFSETS;
         }

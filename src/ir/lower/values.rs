@@ -11,7 +11,7 @@ use super::{Leaves, Lowering};
 use crate::error::{Error, Result};
 use crate::ir::operation::{Cast, Elementwise, Flags};
 use crate::ir::syntax::{Callee, Opcode, Operand, Operation, Promises, Value};
-use crate::ir::types::{MAX_BITS, MAX_LEAVES, Type};
+use crate::ir::types::{MAX_BITS, MAX_LEAVES, Type, space};
 use crate::memory::Order;
 use crate::term::{Column, Format, Rounding};
 
@@ -214,7 +214,7 @@ impl<'g> Lowering<'g> {
             Elementwise::Freeze => return Ok(a.frozen()),
             Elementwise::Integer(op) => self.integer(op, flags, operands),
             Elementwise::Float(op) => self.float(op, Licence { flags, ..licence }, float_format(to)?, operands),
-            Elementwise::IntegerCompare(predicate, sign) if *from == Type::Pointer(7) => {
+            Elementwise::IntegerCompare(predicate, sign) if *from == Type::Pointer(space::BUFFER_FAT) => {
                 compare(predicate, sign, flags, buffers::to_integer(a), buffers::to_integer(operands[1]))
             }
             Elementwise::IntegerCompare(predicate, sign) => {
@@ -254,13 +254,15 @@ impl<'g> Lowering<'g> {
             Cast::FromFloat { sign, saturates } => {
                 self.float_to_integer((sign, saturates), float_format(from)?, a, bits)
             }
-            Cast::PointerToInt if *from == Type::Pointer(7) => {
+            Cast::PointerToInt if *from == Type::Pointer(space::BUFFER_FAT) => {
                 buffers::to_integer(a).rearrange(|column| column.resize(bits))
             }
-            Cast::IntToPointer if *to == Type::Pointer(7) => {
+            Cast::IntToPointer if *to == Type::Pointer(space::BUFFER_FAT) => {
                 buffers::from_integer(a.rearrange(|column| column.resize(bits)))
             }
-            Cast::AddressSpace if (from, to) == (&Type::Pointer(8), &Type::Pointer(7)) => {
+            Cast::AddressSpace
+                if (from, to) == (&Type::Pointer(space::BUFFER_RESOURCE), &Type::Pointer(space::BUFFER_FAT)) =>
+            {
                 buffers::join([a, self.graph.zero(32).into()])
             }
             Cast::PointerToInt | Cast::IntToPointer => a.exposed().rearrange(|column| column.resize(bits)),

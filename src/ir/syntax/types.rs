@@ -2,7 +2,7 @@
 
 use super::Parsed;
 use super::tokens::{Kind, MAX_NESTING, Parser, Token};
-use crate::ir::types::Type;
+use crate::ir::types::{Type, space};
 
 /// Named types are copied where they are used, so a larger one is kept as its name alone.
 const MAX_NAMED_TYPE_PARTS: usize = 1024;
@@ -16,7 +16,7 @@ fn simple_type(word: &str) -> Option<Type> {
         "bfloat" => Type::BFloat,
         "float" => Type::Float,
         "double" => Type::Double,
-        "ptr" => Type::Pointer(0),
+        "ptr" => Type::Pointer(space::FLAT),
         "fp128" | "x86_fp80" | "ppc_fp128" | "x86_mmx" | "x86_amx" | "label" | "token" | "metadata" | "opaque"
         | "target" => Type::Other(word.to_owned()),
         _ => Type::Int(word.strip_prefix('i')?.parse().ok().filter(|bits| (1..=MAX_INTEGER_BITS).contains(bits))?),
@@ -73,10 +73,11 @@ impl Parser<'_> {
         }
         self.expect("(")?;
         let space = match self.peek().text {
+            // Those of allocas, of globals and of functions.
             "\"A\"" | "\"G\"" | "\"P\"" => match self.next().text {
-                "\"A\"" => 5,
-                "\"G\"" => 1,
-                _ => 0,
+                "\"A\"" => space::PRIVATE,
+                "\"G\"" => space::GLOBAL,
+                _ => space::FLAT,
             },
             _ => self.number()?,
         };

@@ -3,7 +3,7 @@
 use super::allowed::{Allowed, Nans, any};
 use super::intrinsics::{Element, rounding_named};
 use super::latitude::Float;
-use super::rules::{HALF_OVERFLOW, ROUNDING};
+use super::rules::{HALF_OVERFLOW, OTHER_DENORMALS, ROUNDING, SINGLE_DENORMALS};
 use crate::error::Result;
 use crate::ir::lower::hwreg::Register;
 use crate::ir::lower::{Lowering, Scalar};
@@ -38,7 +38,7 @@ impl<'g> Lowering<'g> {
         // Which of the two fields such an operation follows depends on how it is lowered.
         let is_unclear = (single.differs(others) & self.graph.constant(1, is_mixed))
             | mode.value.has_any_of(HALF_OVERFLOW.into())
-            | mode.undefined.has_any_of((ROUNDING | 0xf0).into());
+            | mode.undefined.has_any_of((ROUNDING | SINGLE_DENORMALS | OTHER_DENORMALS).into());
         if let Some(promised) = metadata.iter().find_map(|text| rounding_named(text)) {
             let number = Rounding::OF_MODE.iter().position(|&known| known == promised);
             self.assumed_mode.names_rounding = true;

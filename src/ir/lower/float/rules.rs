@@ -11,6 +11,10 @@ use crate::term::{Column, Format, Op};
 pub(super) const ROUNDING: u32 = 0xf;
 pub(super) const HALF_OVERFLOW: u32 = 1 << 23;
 
+/// MODE's bits that keep the denormals of f32, and those of f16 and f64.
+pub(super) const SINGLE_DENORMALS: u32 = 0x30;
+pub(super) const OTHER_DENORMALS: u32 = 0xc0;
+
 /// What becomes of denormals.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Denormals {
@@ -87,7 +91,7 @@ impl FloatRules {
 
     /// The settings that bear on `format`, each with the bits of MODE that keep its denormals.
     fn denormals(self, format: Format) -> Vec<(Denormals, u32)> {
-        let (single, others) = ((self.single, 0x30), (self.others, 0xc0));
+        let (single, others) = ((self.single, SINGLE_DENORMALS), (self.others, OTHER_DENORMALS));
         match format {
             Format::Single => vec![single],
             // It is computed as f32.
