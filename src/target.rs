@@ -234,7 +234,11 @@ impl Target {
 
     /// The most LDS that a workgroup can count on, in bytes.
     pub(crate) fn lds_bytes(self) -> u32 {
-        if self.generation == Generation::Gfx6 { 32 << 10 } else { 64 << 10 }
+        match self.generation {
+            Generation::Gfx6 => 32 << 10,
+            _ if self.has(Features::GFX950) => 160 << 10,
+            _ => 64 << 10,
+        }
     }
 
     /// The number of addressable SGPRs.

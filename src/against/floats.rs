@@ -8,34 +8,18 @@ use crate::alu::Func;
 use crate::convention::Interface;
 use crate::interpreter::{Making, NO_NODE, NodeId};
 use crate::ir::Facts;
-use crate::isa::{self, Instruction};
-use crate::judge::Role;
+use crate::isa;
+use crate::judge::{Role, format_of};
 use crate::micro::{Cell, address};
 use crate::term::Format;
-
-fn format_of(ty: isa::Type) -> Option<Format> {
-    match ty {
-        isa::Type::F16 | isa::Type::PackedF16 => Some(Format::Half),
-        isa::Type::F32 => Some(Format::Single),
-        isa::Type::F64 => Some(Format::Double),
-        _ => None,
-    }
-}
-
-/// The operand type of the instruction that a node of float arithmetic belongs to: of its result, or its first source.
-fn float_type(study: &Study, run: &Run, id: NodeId, is_result: bool) -> Option<isa::Type> {
-    let node = run.flow.node(id);
-    let instruction: &Instruction = &study.program.image.code.instructions[node.instruction as usize];
-    let row = instruction.op().filter(|_| matches!(node.making, Making::Alu(func) if func.signature().float))?.row();
-    Some(if is_result { row.dst } else { row.src[0] })
-}
 
 impl Words<'_> {
     /// The words that float arithmetic takes as they are, each with the shift and the format of a float in it.
     pub fn floats(&self) -> Vec<(usize, u32, Format)> {
         let (mut seen, mut found) = (BTreeSet::new(), Vec::new());
         for (run, id) in self.study.nodes() {
-            let (node, ty) = (run.flow.node(id), float_type(self.study, run, id, false));
+            let (node, ty) =
+                (run.flow.node(id), run.flow.float_types(&self.study.program.image.code, id).map(|[_, source]| source));
             let Some(format) = ty.and_then(format_of).filter(|_| seen.insert((node.instruction, node.step))) else {
                 continue;
             };
@@ -60,7 +44,12 @@ pub(super) fn note_formats(study: &Study, interface: &Interface, facts: &mut Fac
                 Making::Alu(Func::Bfi) => node.inputs[2],
                 Making::Move => node.inputs[0],
                 Making::Store | Making::Load => node.inputs[1],
-                _ => return float_type(study, run, id, true).and_then(format_of),
+                _ => {
+                    return run
+                        .flow
+                        .float_types(&study.program.image.code, id)
+                        .and_then(|[result, _]| format_of(result));
+                }
             };
         }
         None

@@ -2,10 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::study::{Origin, Run, Study, live_in, may_be_input};
+use super::live::{live_in, may_be_input};
+use super::study::{Origin, Run, Study};
 use super::words::{Purpose, WordPlace, Words};
 use crate::convention::{ARGUMENT_SGPRS, ARGUMENT_VGPRS, Interface};
 use crate::error::Result;
+use crate::interpreter::Making;
 use crate::ir::{Facts, Needs, Source, Type, space};
 use crate::isa::Sgpr;
 use crate::judge::{Binding, Program, Role};
@@ -26,6 +28,22 @@ const ARGUMENTS_END: u16 = vector::VGPR + ARGUMENT_VGPRS;
 /// Whether an address is among a kernel's own arguments, or the sizes that come before them.
 fn is_argument(interface: &Interface, address: u64) -> bool {
     interface.role == Role::Kernel && (KERNARG..interface.first_argument + interface.argument_bytes).contains(&address)
+}
+
+/// The dwords of the stack that are loaded from a fixed address and never stored to. Others are the function's own.
+fn stack_arguments(study: &Study) -> BTreeSet<Cell> {
+    let (mut loaded, mut stored) = (BTreeSet::new(), BTreeSet::new());
+    for (run, id) in study.nodes() {
+        let node = run.flow.node(id);
+        match node.making {
+            Making::Load if run.origins[node.inputs[0] as usize] == 0 => {
+                loaded.extend(run.flow.node(node.inputs[0]).cell())
+            }
+            Making::Store => stored.extend(node.cell()),
+            _ => {}
+        }
+    }
+    &loaded - &stored
 }
 
 /// The cells that hold inputs. With `is_listed`, all of a kernel's arguments do, and not only those that a run read.
@@ -53,7 +71,10 @@ fn input_cells(study: &Study, interface: &Interface, is_listed: bool) -> BTreeSe
         // A callee's arguments fill the VGPRs in order, and only then the stack. The last VGPR may be the ids'.
         let last = cells.iter().filter_map(|cell| if let Cell::Vector(slot) = cell { Some(*slot) } else { None }).max();
         cells.extend((vector::VGPR..=last.unwrap_or(vector::VGPR)).map(Cell::Vector));
-        cells.retain(|cell| !matches!(cell, Cell::Private(_)) || last >= Some(ARGUMENTS_END - 2));
+        let on_stack = stack_arguments(study);
+        cells.retain(|cell| {
+            !matches!(cell, Cell::Private(_)) || last >= Some(ARGUMENTS_END - 2) || on_stack.contains(cell)
+        });
     }
     // A result of which the code reads a part may keep the rest.
     for result in &interface.results {

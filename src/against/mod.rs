@@ -8,6 +8,7 @@
 mod divisions;
 mod floats;
 mod inputs;
+mod live;
 mod pairs;
 mod study;
 mod words;
@@ -17,10 +18,11 @@ use crate::convention::{Interface, WORKGROUP_IDS, WORKITEM_IDS};
 use crate::error::{Error, Result};
 use crate::interpreter::Stop;
 use crate::ir::{Facts, Needs, Output, space};
-use crate::isa::{Action, Instruction};
+use crate::isa::Action;
 use crate::judge::{Binding, OldCode, Oracle, Program, Role};
 use crate::load::metadata::{Kernel, Kind};
-use crate::micro::address::Addressing;
+use crate::memory::{Stores, load_key};
+use crate::micro::address::{Access, Addressing};
 use crate::micro::{Cell, Micro, Rare, Word, scalar, vector};
 use crate::target::Generation;
 
@@ -52,7 +54,8 @@ impl Program {
         };
         let (mut interface, mut facts, study) = old.survey(&self, results)?;
         let (loads, needs_divisors) = inputs::describe(&old, &study, &mut interface, &mut facts)?;
-        if interface.results.is_empty() && !old.may_store(interface.role) {
+        let stores: Stores = old.stores(interface.role).map(|(index, access)| (load_key(access), index)).collect();
+        if interface.results.is_empty() && stores.is_empty() {
             let cause =
                 "there is nothing to compare, as the old code stores nothing: name a result, as with --result v0";
             return Err(Error::input(cause).in_file(&old.file));
@@ -72,9 +75,11 @@ impl Program {
             facts.outputs.push(Output::Result(word));
             word += result.bits.div_ceil(32) as usize;
         }
+        facts.outputs.extend(stores.values().map(|&index| Output::Instruction(index)));
         facts.needs |= self.evident_needs(interface.role) & (Needs::MEMORY | Needs::BARRIER);
         let program = old.with_interface(&interface, &facts, Oracle::constant(Vec::new()))?;
-        let oracle = std::sync::Arc::new(OldCode { program, facts, loads, named_results: names, needs_divisors });
+        let oracle =
+            std::sync::Arc::new(OldCode { program, facts, loads, stores, named_results: names, needs_divisors });
         self.with_interface(&interface, &oracle.facts, Oracle::Code(oracle.clone()))
     }
 
@@ -169,7 +174,7 @@ impl Program {
     /// The axes whose ids a kernel may read.
     fn workitem_axes(&self) -> [bool; 3] {
         let axes = self.wiring.workitem_ids.map_or(1, |ids| ids.axes);
-        let read = study::live_in(self);
+        let read = live::live_in(self);
         [0, 1, 2].map(|axis| usize::from(axis) < axes || read.contains(&Cell::Vector(vector::VGPR + axis)))
     }
 
@@ -195,7 +200,7 @@ impl Program {
                 needs |= Needs::LANES;
             }
         }
-        let read = study::live_in(self);
+        let read = live::live_in(self);
         let reads_vgpr = |number: u16| read.contains(&Cell::Vector(vector::VGPR + number));
         let ids = match self.target().generation() >= Generation::Gfx12 {
             true => crate::isa::Sgpr::TTMP.0..scalar::M0,
@@ -216,20 +221,21 @@ impl Program {
         needs
     }
 
-    /// Whether it has a store that may be to more than its own stack, or a kernel's LDS.
-    fn may_store(&self, role: Role) -> bool {
-        let has_stack_descriptor = self.image.is_callable(self.entry);
-        self.steps().any(|(index, step)| match step {
-            Micro::Memory(access) if access.store => match access.addressing {
-                Addressing::Scratch => false,
-                Addressing::Local => role != Role::Kernel,
-                Addressing::Buffer(_) => !has_stack_descriptor || access.parts[0] != Word::Scalar(0),
-                _ => true,
-            },
-            Micro::Atomic(_) => {
-                role != Role::Kernel || !matches!(self.image.code.instructions[index], Instruction::DataShare(_))
-            }
-            _ => false,
-        })
+    /// Each store that may be to more than its own stack or a kernel's LDS, with its instruction's index.
+    fn stores(&self, role: Role) -> impl Iterator<Item = (usize, &Access)> {
+        let has_stack =
+            self.image.is_callable(self.entry) || self.descriptor().is_some_and(|own| own.stack_bytes() != Some(0));
+        let is_shared = move |(_, access): &(usize, &Access)| match access.addressing {
+            Addressing::Scratch => false,
+            Addressing::Local => role != Role::Kernel,
+            Addressing::Buffer(_) => !has_stack || access.parts[0] != Word::Scalar(0),
+            _ => true,
+        };
+        let all = self.steps().filter_map(|(index, step)| match step {
+            Micro::Memory(access) if access.store => Some((index, &**access)),
+            Micro::Atomic(atomic) => Some((index, &atomic.access)),
+            _ => None,
+        });
+        all.filter(is_shared)
     }
 }

@@ -1,15 +1,14 @@
 //! Trial runs of the old code, and where each of their values comes from.
 
-use std::collections::BTreeSet;
-
 use indexmap::IndexSet;
 
+use super::live::{is_merge, live_in};
 use crate::alu::Func;
 use crate::interpreter::{Dataflow, Making, NO_NODE, NodeId};
 use crate::judge::Program;
 use crate::memory::{Junk, LoadKey, load_key};
 use crate::micro::address::{Access, KERNARG};
-use crate::micro::{Cell, Micro, Word, scalar, vector};
+use crate::micro::{Cell, Micro, Word};
 
 /// How many trial runs there are, and how long each may be.
 const RUNS: u32 = 16;
@@ -52,35 +51,6 @@ pub(super) struct Study {
 /// The numbers of some origins.
 pub(super) fn numbers(origins: Origins) -> impl Iterator<Item = usize> + Clone {
     (0..Origins::BITS as usize).filter(move |number| origins >> number & 1 != 0)
-}
-
-/// Whether a step only puts some bits into a register, and keeps the rest.
-fn is_merge(step: &Micro) -> bool {
-    let Micro::Alu(alu) = step else { return false };
-    alu.func == Func::Bfi && alu.args[0][0].cell().is_none() && alu.args[2][0] == alu.results[0]
-}
-
-/// The registers that the listing reads before it writes them whole.
-pub(super) fn live_in(program: &Program) -> BTreeSet<Cell> {
-    let (code, mut read, mut written) = (&program.image.code, BTreeSet::new(), BTreeSet::new());
-    let mut reachable = code.reachable(program.entry);
-    reachable.sort_unstable_by_key(|&index| index.wrapping_sub(program.entry));
-    for step in reachable.into_iter().flat_map(|index| code.steps(index)) {
-        let (mut sources, mut results) = (Vec::new(), Vec::new());
-        step.visit_words(|word| sources.extend(word.cell()), |word| results.extend(word.cell()));
-        if is_merge(step) {
-            // It neither uses what the register held nor writes it whole.
-            sources.pop_if(|_| results.pop().is_some());
-        }
-        read.extend(sources.into_iter().filter(|cell| !written.contains(cell) && may_be_input(*cell)));
-        written.extend(results);
-    }
-    read
-}
-
-/// Whether a register holds data, and is no part of the wave's own state.
-pub(super) fn may_be_input(cell: Cell) -> bool {
-    matches!(cell, Cell::Scalar(..scalar::EXEC | scalar::SCC) | Cell::Vector(vector::VGPR..))
 }
 
 /// What input `number` is in a run: small so that guards pass and loops end, zero, or anything.

@@ -125,7 +125,7 @@ impl Suspects<'_> {
             let (node, found) = (self.flow.node(id), self.find(id));
             let storage = storage_of(node);
             let is_result = storage.is_some() && outputs.iter().all(|later| later.storage != storage);
-            if is_result || storage.is_none() && (outputs.is_empty() || node.word == 2) {
+            if is_result || storage.is_none() && (outputs.is_empty() || node.is_flag()) {
                 let bits = storage.map_or(32, |storage| Place::from(storage).bits(program.target()).min(32));
                 outputs.push(Output {
                     storage,

@@ -18,6 +18,10 @@ const SAMPLES: usize = 12;
 const FOLLOWED: usize = 4;
 const SAMPLE_NODES: usize = 1 << 19;
 
+/// The places of the two references.
+const IR: usize = 0;
+const CODE: usize = 1;
+
 /// One word that an instruction gives, each time that it runs.
 type Item = u64;
 
@@ -225,7 +229,7 @@ impl Glossary {
     }
 
     pub fn has_code(&self) -> bool {
-        self.references[1].is_some()
+        self.references[CODE].is_some()
     }
 
     /// What the values are known from.
@@ -235,7 +239,7 @@ impl Glossary {
 
     /// The name of an item of the IR.
     pub fn name(&self, item: Item) -> String {
-        self.references[0].as_ref().map_or(String::new(), |ir| ir.names[item as usize].name.clone())
+        self.references[IR].as_ref().map_or(String::new(), |ir| ir.names[item as usize].name.clone())
     }
 
     /// Whether no sample tells two items apart, and some sample has both if any has ours.
@@ -254,7 +258,7 @@ impl Glossary {
             let mut ran = pairs.filter(|(ours, _)| !ours.is_empty()).peekable();
             let has_run = ran.peek().is_some();
             // The IR has no value where it is poison, or on a path where the code only speculates.
-            let mut both = ran.filter(|(_, theirs)| !theirs.is_empty() || which == 1).peekable();
+            let mut both = ran.filter(|(_, theirs)| !theirs.is_empty() || which == CODE).peekable();
             (both.peek().is_some() || !has_run) && both.all(|(ours, own)| is_within(ours, own, reference.mask(theirs)))
         })
     }
@@ -265,7 +269,7 @@ impl Glossary {
         let first_on = node.workitem + (self.start.waves[wave].exec().trailing_zeros() % 64) as u16;
         let is_there = usize::from(workitem) / self.own.lanes == wave && workitem >= first_on;
         let workitem = if node.has_lane { node.workitem } else { [first_on, workitem][usize::from(is_there)] };
-        let [in_ir, in_code] = [0, 1].map(|which| {
+        let [in_ir, in_code] = [IR, CODE].map(|which| {
             let reference = self.references[which].as_ref()?;
             let mut candidates = Vec::new();
             for (owner, &mask) in
@@ -293,17 +297,18 @@ impl Glossary {
     }
 
     fn parts_from(&mut self, node: &Node, workitem: u16) -> Option<(Item, Value)> {
-        let (item, count) = (item_of(node), self.references[0].as_ref()?.names.len());
+        let (item, count) = (item_of(node), self.references[IR].as_ref()?.names.len());
         if !self.usual.contains_key(&item) {
             // To agree on fewer values is no more than chance.
-            let (variety, is_flag) = (self.variety(item, true), node.word == 2);
+            let (variety, is_flag) = (self.variety(item, true), node.is_flag());
             let count = if variety >= if is_flag { 2 } else { 3 } { count as Item } else { 0 };
-            let mut usual: Vec<Item> = (0..count).filter(|&theirs| self.agree(0, [item, theirs], true)).collect();
-            usual
-                .retain(|&theirs| self.references[0].iter().all(|ir| (ir.names[theirs as usize].bits == 1) == is_flag));
+            let mut usual: Vec<Item> = (0..count).filter(|&theirs| self.agree(IR, [item, theirs], true)).collect();
+            usual.retain(|&theirs| {
+                self.references[IR].iter().all(|ir| (ir.names[theirs as usize].bits == 1) == is_flag)
+            });
             self.usual.insert(item, usual);
         }
-        let (ir, ours) = (self.references[0].as_ref()?, self.own.get(item, workitem));
+        let (ir, ours) = (self.references[IR].as_ref()?, self.own.get(item, workitem));
         let turn = ours.iter().position(|&value| value == node.value)?;
         let usual = self.usual[&item].iter().map(|&theirs| (theirs, ir.case.get(theirs, workitem)));
         let is_equal = |(theirs, values): (Item, &[u32])| values.contains(&(node.value & ir.mask(theirs)));

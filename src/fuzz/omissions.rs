@@ -39,7 +39,8 @@ pub(super) fn omissions(harness: &Harness, tally: &Tally, unreached: &[usize]) -
         && duties.pointers.iter().filter(|pointer| pointer.may_alias).count() > 1;
     let old = harness.program.old_code();
     let others = [
-        (old.is_some() && duties.pointers.len() > 1, "pointers that alias"),
+        (old.is_some() && duties.pointers.len() == 1, "pointers with little alignment"),
+        (old.is_some() && duties.pointers.len() > 1, "pointers that alias or have little alignment"),
         (
             old.is_some() && duties.role != Role::Kernel && spec.results.is_empty(),
             "registers, as none is named as a result",

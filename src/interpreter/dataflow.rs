@@ -78,6 +78,11 @@ impl Node {
             || self.is_computed() && matches!(self.cell(), Some(Cell::Scalar(slot)) if slot & !1 == scalar::EXEC)
     }
 
+    /// Whether it is a carry, or a lane's bit of a comparison.
+    pub fn is_flag(&self) -> bool {
+        self.word == 2 && matches!(self.making, Making::Alu(_) | Making::Move)
+    }
+
     pub fn is_computed(&self) -> bool {
         !matches!(self.making, Making::Start { .. })
     }

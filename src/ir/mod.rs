@@ -145,6 +145,6 @@ pub(crate) struct NamedValue {
 pub(crate) enum Output {
     /// The leaf of the results that starts at this word.
     Result(usize),
-    /// The store or inline assembly that starts at this byte of the text.
+    /// The store or inline assembly that starts at this byte of the text. For old code, the store with this index.
     Instruction(usize),
 }

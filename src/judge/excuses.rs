@@ -6,7 +6,8 @@ use super::old_code::OldCode;
 use crate::alu::Func;
 use crate::interpreter::{Dataflow, Making, NodeId, Workgroup};
 use crate::memory::Trouble;
-use crate::micro::{Cell, Micro, address, lanes_of};
+use crate::micro::{Cell, Code, Micro, address, lanes_of};
+use crate::term::Format;
 
 /// Of a longer run, only the start is looked at.
 const MAX_NODES: usize = 1 << 19;
@@ -14,30 +15,60 @@ const MAX_NODES: usize = 1 << 19;
 /// What a node costs, in about nanoseconds.
 const NODE_WORK: u64 = 100;
 
-/// Why a difference from the old code's run from `start` shows nothing, and the work that it took to tell.
-/// `other_lanes` is the new code's wave size.
-pub(super) fn excuse(old: &OldCode, start: Workgroup, other_lanes: usize) -> (Trouble, u64) {
-    let (code, lanes) = (&old.program.image.code, start.target.lanes().min(other_lanes));
-    let workitems: Vec<usize> =
-        start.waves.iter().flat_map(|wave| lanes_of(wave.exec()).map(|lane| wave.first_workitem + lane)).collect();
-    let mut flow = Dataflow::of(code, start, MAX_NODES);
-    let mut outputs = Vec::new();
-    for (result, _) in old.program.spec.iter().flat_map(|spec| &spec.results) {
-        for &workitem in &workitems {
-            outputs.extend(flow.finals(&result.slices, workitem));
+/// A close look at one run of the old code, from which the new code differs.
+pub(super) struct Inquiry<'a> {
+    code: &'a Code,
+    flow: Dataflow,
+    is_alone: bool,
+    /// What gave the results, and the stores.
+    outputs: Vec<NodeId>,
+    /// The formats of the floats that arithmetic has given: by a result's number, its word and the workitem, and by address.
+    pub result_nans: FxHashMap<(usize, usize, usize), Format>,
+    pub stored_nans: FxHashMap<u64, Format>,
+}
+
+impl<'a> Inquiry<'a> {
+    pub fn new(old: &'a OldCode, start: Workgroup) -> Self {
+        let code = &old.program.image.code;
+        let workitems: Vec<usize> =
+            start.waves.iter().flat_map(|wave| lanes_of(wave.exec()).map(|lane| wave.first_workitem + lane)).collect();
+        let mut flow = Dataflow::of(code, start, MAX_NODES);
+        let formats = flow.nan_formats(code);
+        let format = |id: &NodeId| *formats.get(*id as usize)?;
+        let mut outputs: Vec<NodeId> = flow.ids().filter(|&id| flow.is_shared_store(id)).collect();
+        let address = |id: &NodeId| if let Cell::Global(at) = flow.node(*id).cell()? { Some(at) } else { None };
+        let stored_nans = outputs.iter().filter_map(|id| address(id).zip(format(id))).collect();
+        let mut result_nans = FxHashMap::default();
+        for (number, result) in old.results().enumerate() {
+            for (&workitem, (word, slice)) in
+                workitems.iter().flat_map(|at| result.slices.iter().enumerate().map(move |it| (at, it)))
+            {
+                let finals = flow.finals(&[*slice], workitem);
+                result_nans.extend(finals.iter().find_map(format).map(|format| ((number, word, workitem), format)));
+                outputs.extend(finals);
+            }
+        }
+        Self { code, flow, is_alone: workitems.len() <= 1, outputs, result_nans, stored_nans }
+    }
+
+    /// Why a difference shows nothing. `other_lanes` is the new code's wave size.
+    pub fn excuse(&self, other_lanes: usize) -> Trouble {
+        let is_atomic = |id: NodeId| {
+            let node = self.flow.node(id);
+            matches!(self.code.steps(node.instruction as usize).get(usize::from(node.step)), Some(Micro::Atomic(_)))
+        };
+        match () {
+            () if self.flow.divides_by_zero(&self.outputs) => Trouble::UNDEFINED,
+            () if !self.is_alone && races(&self.flow, self.flow.end.target.lanes().min(other_lanes), is_atomic) => {
+                Trouble::RACE
+            }
+            () => Trouble::empty(),
         }
     }
-    outputs.extend(flow.ids().filter(|&id| flow.is_shared_store(id)));
-    let is_atomic = |id: NodeId| {
-        let node = flow.node(id);
-        matches!(code.steps(node.instruction as usize).get(usize::from(node.step)), Some(Micro::Atomic(_)))
-    };
-    let trouble = match () {
-        () if flow.divides_by_zero(&outputs) => Trouble::UNDEFINED,
-        () if workitems.len() > 1 && races(&flow, lanes, is_atomic) => Trouble::RACE,
-        () => Trouble::empty(),
-    };
-    (trouble, NODE_WORK * flow.nodes.len() as u64)
+
+    pub fn work(&self) -> u64 {
+        NODE_WORK * self.flow.nodes.len() as u64
+    }
 }
 
 impl Dataflow {

@@ -7,19 +7,20 @@
 
 use std::cell::RefCell;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Program;
 use super::batch_start::BatchStart;
 use super::binding::Binding;
 use super::counterpart::{MODE, Seating};
-use super::excuses::excuse;
+use super::excuses::Inquiry;
 use super::layout::Layout;
+use super::nans::open_bits;
 use crate::batch::{self, Alone, BatchSize, Cells, Column, Frame, Plan, State, Value};
 use crate::buffer::Buffer;
-use crate::interpreter::Workgroup;
+use crate::interpreter::{Observer, Touch, Workgroup};
 use crate::ir::Facts;
-use crate::memory::{AsReference, CaseMemory, Fills, Journal, Junk, LoadSites, Mark, Regions, Trouble};
+use crate::memory::{AsReference, CaseMemory, Fills, Journal, Junk, LoadSites, Mark, Regions, Stores, Trouble};
 use crate::micro::{Cell, scalar};
 use crate::term::{Batch, Format, Prediction, Word};
 
@@ -41,6 +42,8 @@ pub(crate) struct OldCode {
     /// What is worth trying, as far as trial runs show.
     pub facts: Facts,
     pub loads: LoadSites,
+    /// In the order of the outputs that follow the results.
+    pub stores: Stores,
     /// The results, as the user named them.
     pub named_results: Vec<String>,
     /// Whether its results rest on a division by zero where there is one, so that such inputs tell nothing.
@@ -48,15 +51,29 @@ pub(crate) struct OldCode {
 }
 
 impl OldCode {
-    fn bindings(&self) -> (&[Binding], impl Iterator<Item = &Binding> + Clone) {
-        let spec = self.program.spec.as_deref();
-        let results = spec.into_iter().flat_map(|spec| &spec.results).map(|(result, _)| result);
-        (spec.map_or(&[], |spec| &spec.arguments), results)
+    fn arguments(&self) -> &[Binding] {
+        self.program.spec.as_ref().map_or(&[], |spec| &spec.arguments)
+    }
+
+    pub(super) fn results(&self) -> impl Iterator<Item = &Binding> + Clone {
+        self.program.spec.iter().flat_map(|spec| &spec.results).map(|(result, _)| result)
     }
 
     fn step_limit(&self, batch: &Batch) -> u64 {
         let instructions = self.program.image.code.instructions.len() as u64;
         STEPS_PER_ITERATION * u64::from(batch.max_iterations) + 4 * instructions
+    }
+}
+
+/// The instructions that have touched memory.
+#[derive(Default)]
+struct Reached(FxHashSet<usize>);
+
+impl Observer for Reached {
+    fn ran(&mut self, _: std::ops::Range<usize>, _: bool) {}
+
+    fn touches(&mut self, index: usize, _: &Touch) {
+        self.0.insert(index);
     }
 }
 
@@ -76,21 +93,26 @@ pub(super) struct OldRun<'a> {
     /// How many fills have been tried after the first, and whether any has changed a bit.
     round: u32,
     has_varied: bool,
+    /// Which of the old code's stores the last run has made.
+    has_stored: Vec<bool>,
     pub prediction: Prediction,
-}
-
-/// The bits of a NaN's two words that arithmetic leaves open: its sign and its payload.
-fn open_bits(format: Format, [low, high]: [u32; 2]) -> [u32; 2] {
-    let (bits, kept) = (u64::from(high) << 32 | u64::from(low), format.infinity() | format.quiet());
-    let open = if bits & kept == kept { !kept & u64::MAX >> (64 - format.bits()) } else { 0 };
-    [open as u32, (open >> 32) as u32]
 }
 
 impl<'a> OldRun<'a> {
     /// `target` is the new code's.
     pub fn new(old: &'a OldCode, target: crate::target::Target) -> Self {
         let prediction = Prediction::default();
-        Self { old, target, engine: None, common: None, case: None, round: 0, has_varied: false, prediction }
+        Self {
+            old,
+            target,
+            engine: None,
+            common: None,
+            case: None,
+            round: 0,
+            has_varied: false,
+            has_stored: Vec::new(),
+            prediction,
+        }
     }
 
     /// Takes the start of a batch, with the words of each argument.
@@ -107,70 +129,96 @@ impl<'a> OldRun<'a> {
     pub fn predict(&mut self, batch: &Batch, memory: &mut CaseMemory) {
         (self.round, self.has_varied, self.prediction.work) = (0, false, 0);
         self.run(batch, memory);
-        let outputs = self.old.facts.outputs.len();
-        self.prediction.definedness = vec![0x5555_5555; outputs.div_ceil(16)];
+        let results = self.old.results().map(|_| [true, false]);
+        self.prediction.definedness = packed(results.chain(self.has_stored.iter().map(|&has| [has, false])));
     }
 
     /// Leaves out more of what is not to be compared, if there may be any. Says whether it did anything.
     pub fn reconsider(&mut self, batch: &Batch, memory: &mut CaseMemory) -> bool {
-        let is_alone = matches!(self.case, Some((_, Case::Alone(..))));
-        let fills = [[FIRST_FILLS; 2], [BATCH_FILLS, CASE_FILLS]][usize::from(self.has_varied)][usize::from(is_alone)];
+        let fills = match (self.has_varied, &self.case) {
+            (false, _) => FIRST_FILLS,
+            (true, Some((_, Case::Alone(..)))) => CASE_FILLS,
+            (true, _) => BATCH_FILLS,
+        };
         match (self.round, &self.case) {
-            (0, _) => self.open_nans(memory),
+            (0, _) => {
+                let facts = &self.old.facts;
+                let stored = facts.stored_formats.first().copied().filter(|_| facts.stored_formats.len() == 1);
+                self.open_nans(memory, &|number, _, _| facts.result_formats[number], &|_| stored.flatten());
+            }
+            // Zeros alone might happen to be what the new code gives, so ones follow at once.
+            (1, _) => {
+                self.run_again(batch, memory);
+                self.round += 1;
+                self.run_again(batch, memory);
+            }
             (round, _) if round <= fills => self.run_again(batch, memory),
-            (round, Some((_, Case::Alone(program, start)))) if round == fills + 1 => {
-                let (group, _) = self.old.program.start_like(program, start, start.memory.junk);
-                let (trouble, work) = excuse(self.old, group, self.target.lanes());
+            (round, Some((layout, Case::Alone(program, start)))) if round == fills + 1 => {
+                let (group, seating) = self.old.program.start_like(program, start, start.memory.junk);
+                let inquiry = Inquiry::new(self.old, group);
+                let trouble = inquiry.excuse(self.target.lanes());
+                // Where all lanes are alike, there is one element for a wave.
+                let lanes = layout.lanes;
+                let first = start.waves[0].exec().trailing_zeros() as usize % 64;
+                let workitem = |element: usize| seating.offset + if lanes == 1 { first } else { element };
                 self.prediction.skipped.iter_mut().for_each(|skipped| *skipped |= trouble.bits());
-                self.prediction.work += work;
+                self.prediction.work += inquiry.work();
+                let in_result =
+                    |number, word, element| inquiry.result_nans.get(&(number, word, workitem(element))).copied();
+                self.open_nans(memory, &in_result, &|address| inquiry.stored_nans.get(&address).copied());
             }
             _ => return false,
         }
         self.round += 1;
-        self.note_definedness();
+        self.note_definedness(memory);
         true
     }
 
-    fn note_definedness(&mut self) {
+    fn note_definedness(&mut self, memory: &CaseMemory) {
         let Prediction { results, skipped, definedness, .. } = &mut self.prediction;
         let (mut words, Some((layout, _))) = (results.iter(), &self.case) else { return };
         let is_case = |&at: &usize| skipped[at] == 0 && layout.is_active(at);
-        definedness.fill(0);
-        for (number, result) in self.old.bindings().1.enumerate() {
-            for (word, bits) in
-                words.by_ref().take(result.bits.div_ceil(32) as usize).zip((1..=result.bits).rev().step_by(32))
-            {
-                let all = u32::MAX >> 32u32.saturating_sub(bits);
-                let found = (0..skipped.len()).filter(is_case).map(|at| word.defined[at] & all);
-                let found = found.fold(0, |found, own| found | u32::from(own != 0) | u32::from(own != all) << 1);
-                definedness[number / 16] |= found << (2 * (number % 16));
-            }
-        }
+        let note = |[some, not_all]: [bool; 2], [defined, all]: [u32; 2]| {
+            [some || defined & all != 0, not_all || !defined & all != 0]
+        };
+        let of_result = |result: &Binding| {
+            let masks = (1..=result.bits).rev().step_by(32).map(|bits| u32::MAX >> 32u32.saturating_sub(bits));
+            let own = masks.zip(words.by_ref());
+            own.flat_map(|(all, word)| (0..skipped.len()).filter(is_case).map(move |at| [word.defined[at], all]))
+                .fold([false; 2], note)
+        };
+        // Memory does not say which store a dword is from, so all those that ran share one answer.
+        let of_stores =
+            stored(memory).into_values().map(|[_, undefined, written]| [!undefined, written]).fold([false; 2], note);
+        let of_store = |&has_stored: &bool| [of_stores[0] || !of_stores[1], of_stores[1]].map(|bit| bit && has_stored);
+        *definedness = packed(self.old.results().map(of_result).chain(self.has_stored.iter().map(of_store)));
     }
 
-    /// Lets any NaN stand for one that float arithmetic has given.
-    fn open_nans(&mut self, memory: &mut CaseMemory) {
-        let (facts, mut rest) = (&self.old.facts, &mut self.prediction.results[..]);
-        for (result, format) in self.old.bindings().1.zip(&facts.result_formats) {
+    /// Lets any NaN stand for one that arithmetic has given. `in_result` gives the format of such a float from a result's
+    /// number, its word and the element, and `in_memory` from an address.
+    fn open_nans(
+        &mut self,
+        memory: &mut CaseMemory,
+        in_result: &dyn Fn(usize, usize, usize) -> Option<Format>,
+        in_memory: &dyn Fn(u64) -> Option<Format>,
+    ) {
+        let mut rest = &mut self.prediction.results[..];
+        for (number, result) in self.old.results().enumerate() {
             let words = rest.split_off_mut(..result.bits.div_ceil(32) as usize).unwrap_or_default();
-            let Some(format) = *format else { continue };
-            for float in words.chunks_exact_mut(format.bits().div_ceil(32) as usize) {
-                for at in 0..float[0].value.len() {
-                    let open = open_bits(format, [0, 1].map(|word| float.get(word).map_or(0, |word| word.value[at])));
-                    float.iter_mut().zip(open).for_each(|(word, open)| word.defined[at] &= !open);
-                }
+            for (word, at) in
+                (0..words.len()).flat_map(|word| (0..self.prediction.skipped.len()).map(move |at| (word, at)))
+            {
+                let Some(format) = in_result(number, word, at) else { continue };
+                let pair = [word & !1, word | 1].map(|word| words.get(word).map_or(0, |word| word.value[at]));
+                words[word].defined[at] &= !open_bits(format, pair, word % 2);
             }
         }
-        let (1, Some(&Some(format))) = (facts.stored_formats.len(), facts.stored_formats.first()) else { return };
         let stored = stored(memory);
         for &(address, group) in stored.keys() {
-            let word = |address: u64| stored.get(&(address, group)).map_or(0, |[value, ..]| *value);
-            let open = match format {
-                Format::Double => open_bits(format, [address & !7, address | 4].map(word))[address as usize / 4 % 2],
-                Format::Single => open_bits(format, [word(address), 0])[0],
-                _ => [0, 16].map(|half| open_bits(format, [word(address) >> half, 0])[0] << half).iter().sum(),
-            };
-            memory.change(address, group, |dword| dword.undefined |= open);
+            let Some(format) = in_memory(address) else { continue };
+            let pair = [address & !7, address | 4]
+                .map(|address| stored.get(&(address, group)).map_or(0, |[value, ..]| *value));
+            memory.change(address, group, |dword| dword.undefined |= open_bits(format, pair, address as usize / 4 % 2));
         }
     }
 
@@ -231,13 +279,14 @@ impl<'a> OldRun<'a> {
         let (old, junk) = (self.old, self.junk(start.memory.junk.0));
         let (mut group, _) = old.program.start_like(program, start, junk);
         group.memory.journal = Some(Journal::default());
-        let mut observers = vec![(); group.waves.len()];
+        let mut observers: Vec<_> = group.waves.iter().map(|_| Reached::default()).collect();
         let budget = old.step_limit(batch) * observers.len() as u64;
         let mut trouble = match group.run(&old.program.image.code, budget, &mut observers) {
             None | Some(crate::interpreter::Stop::Unsupported(_)) => Trouble::LIMIT,
             Some(stop) if stop.is_proper() => Trouble::empty(),
             Some(_) => Trouble::UNDEFINED,
         };
+        self.has_stored = old.stores.values().map(|index| observers.iter().any(|own| own.0.contains(index))).collect();
         self.prediction.steps = group.executed();
         self.prediction.work += INSTRUCTION_WORK * group.executed();
         for (&address, entry) in group.memory.journal.iter().flat_map(|journal| &journal.dwords) {
@@ -271,7 +320,7 @@ impl<'a> OldRun<'a> {
             (_, junk) => Fills::Alike(junk.0),
         };
         let (plan, frame) = self.engine.get_or_insert_with(|| {
-            let cells = old.bindings().1.flat_map(|result| &result.slices).map(|slice| slice.cell);
+            let cells = old.results().flat_map(|result| &result.slices).map(|slice| slice.cell);
             let is_observed = |cell: Cell| cells.clone().any(|own| own == cell);
             let plan = Plan::new(&old.program.image.code, old.program.entry, &is_observed);
             let frame = Frame::new(&plan);
@@ -295,7 +344,7 @@ impl<'a> OldRun<'a> {
                     .for_each(|(slot, word)| state.set_cell(Cell::Scalar(slot), word.clone(), !0));
                 return state.set_cell(MODE, seating.reseat(mode, ours, size), old.program.shared_mode(self.target));
             }
-            for (binding, words) in old.bindings().0.iter().zip(arguments) {
+            for (binding, words) in old.arguments().iter().zip(arguments) {
                 let words: Vec<Value> = words.iter().map(|word| seating.reseat(word, ours, size)).collect();
                 binding.set_in(state, &words, active, &|_, _, _| {});
             }
@@ -309,6 +358,7 @@ impl<'a> OldRun<'a> {
         let ended = finished.ended.as_ref().map_or(Value::ZERO, |end| end.active.clone());
         let left = size.compute(crate::alu::Func::AndNot32, [&start.active, &ended]);
         self.prediction.results = results(old, layout, seating, finished.ended.as_mut().unwrap_or(&mut start));
+        self.has_stored = old.stores.keys().map(|key| shared.borrow().reached.contains(key)).collect();
         self.prediction.steps = finished.dispatched;
         self.prediction.work += DISPATCH_WORK * finished.dispatched + 30 * common.count() as u64;
         if size.any(&left, &Value::ONES) {
@@ -324,6 +374,12 @@ impl<'a> OldRun<'a> {
             }
         }
     }
+}
+
+/// [`Prediction::definedness`], from each output's two bits.
+fn packed(outputs: impl Iterator<Item = [bool; 2]>) -> Vec<u32> {
+    let bits: Vec<bool> = outputs.flatten().collect();
+    bits.chunks(32).map(|word| word.iter().rev().fold(0, |all, &bit| all << 1 | u32::from(bit))).collect()
 }
 
 /// The value, the undefined bits and the written bits of each dword that the old code has stored to.
@@ -352,7 +408,7 @@ fn exec_words(layout: &Layout, seating: Seating, size: BatchSize) -> [Value; 2] 
 
 /// The words of the old code's results, with an element for each of the new code's cases.
 fn results(old: &OldCode, layout: &Layout, seating: Seating, end: &mut impl Cells) -> Vec<Word> {
-    let words = old.bindings().1.flat_map(|result| (0..result.bits.div_ceil(32)).map(move |index| (result, index)));
+    let words = old.results().flat_map(|result| (0..result.bits.div_ceil(32)).map(move |index| (result, index)));
     let (count, size) = (layout.size.waves * layout.lanes, end.size());
     let word = |(result, index)| {
         let column = layout.column(&seating.reseat(&super::comparator::read(end, result, index), size, layout.size));

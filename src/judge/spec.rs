@@ -266,6 +266,9 @@ impl Spec {
     /// What the reports call one of [`Facts::outputs`].
     pub fn output_name(&self, output: crate::ir::Output) -> String {
         match (output, &self.duties) {
+            (crate::ir::Output::Instruction(index), _) if let Oracle::Code(old) = &self.oracle => {
+                format!("the old store at {}", old.program.image.assembly.site(index).position())
+            }
             (crate::ir::Output::Instruction(at), Some(duties)) => {
                 format!("the effect of line {}", duties.source.line_of(at))
             }

@@ -285,9 +285,8 @@ pub(super) fn read_linked(source: &Source, options: &LoadOptions, links: Links) 
     let modes = [("+tgsplit", TG_SPLIT, 1), ("+cumode", WGP_MODE, 0)].map(|(feature, field, value)| {
         if descriptors.values().any(|descriptor| descriptor.get(field) == value) { feature } else { "" }
     });
-    let named = named.map(|named| named.with_attributes(&modes.join(","))).transpose()?;
     let labels = image.labels();
-    options.read_for(named, wave_sizes, |target| {
+    options.read_for(named, &modes.join(","), wave_sizes, |target| {
         let mut assembly = Assembly::new(source.clone(), Origin::Elf, target);
         let mut labels = labels.iter().peekable();
         for (position, &(start, end, name)) in functions.iter().enumerate() {

@@ -38,10 +38,11 @@ impl LoadOptions {
         Ok(Self { mcpu: Some(name.parse()?), ..Self::default() })
     }
 
-    /// Calls `read` for the right target. `named` and `wave_sizes` are what the file says of itself.
+    /// Calls `read` for the right target. `named`, `modes`, which is a list of features, and `wave_sizes` are what the file says of itself.
     pub(crate) fn read_for(
         &self,
         named: Option<Target>,
+        modes: &str,
         wave_sizes: WaveSizes,
         read: impl Fn(Target) -> Result<Assembly>,
     ) -> Result<Assembly> {
@@ -62,7 +63,7 @@ impl LoadOptions {
             ));
         }
         let sized = wave_sizes.last.and_then(|size| target.with_wave_size(size).ok());
-        let target = sized.unwrap_or(target).with_attributes(&self.mattr)?;
+        let target = sized.unwrap_or(target).with_attributes(modes)?.with_attributes(&self.mattr)?;
         let first = read(target);
         let settled = sized.is_some() || stated || target.wave_size() == WaveSize::Wave64;
         if settled || first.as_ref().is_ok_and(|assembly| !assembly.looks_like_wave64()) {
@@ -106,7 +107,7 @@ impl Assembly {
                 bytes.len()
             )));
         }
-        options.read_for(None, WaveSizes::default(), |target| {
+        options.read_for(None, "", WaveSizes::default(), |target| {
             let mut assembly = Self::new(source.clone(), Origin::Words, target);
             assembly.push_bytes(bytes, 0, true)?;
             assembly.end_function(bytes.len())?;

@@ -92,8 +92,8 @@ pub(crate) fn bounds(addresses: &[u64], on: &[u32]) -> (u64, u64) {
 
 /// Global memory, LDS and callers' frames. Each method gives nothing if only the interpreter can go on.
 pub(crate) trait Shared {
-    /// Says which step the next load is for.
-    fn comes_to(&mut self, _step: &crate::micro::address::Access) {}
+    /// Says which step the next access is for. `has_lanes` tells whether any takes part.
+    fn comes_to(&mut self, _step: &crate::micro::address::Access, _has_lanes: &dyn Fn() -> bool) {}
 
     /// Loads up to four bytes, zero-extended. Elements that take no part get zero.
     fn load(&mut self, access: Accesses, out: &mut [u32]) -> Option<()>;

@@ -35,7 +35,7 @@ pub(crate) use device::Device;
 pub(crate) use dword::{Dword, Mark, Trouble};
 pub(crate) use journal::{Entry, Journal, Transfer, changed_bytes};
 pub(crate) use junk::{Fills, Junk};
-pub(crate) use old_side::{AsReference, LoadKey, LoadSite, LoadSites, load_key};
+pub(crate) use old_side::{AsReference, LoadKey, LoadSite, LoadSites, Stores, load_key};
 pub(crate) use order::{Event, Order};
 pub(crate) use pages::{MAX_BYTES, Pages, bits_of, bytes_of};
 pub(crate) use races::Use;

@@ -1,6 +1,6 @@
 //! How old code reaches a batch's memory, where it stands in for the reference.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cases::CaseMemory;
 use super::code_side::{Accesses, Shared};
@@ -24,6 +24,9 @@ pub(crate) type LoadKey = (Word, [Word; 7], i64);
 /// The steps that have a word of their own. Any other takes the last word of the inputs.
 pub(crate) type LoadSites = FxHashMap<LoadKey, LoadSite>;
 
+/// The instruction of each step that stores.
+pub(crate) type Stores = indexmap::IndexMap<LoadKey, usize, rustc_hash::FxBuildHasher>;
+
 pub(crate) fn load_key(access: &Access) -> LoadKey {
     (access.data, access.parts, access.offset)
 }
@@ -38,19 +41,33 @@ pub(crate) struct AsReference<'a> {
     /// How often each word of the inputs has been taken.
     visits: Vec<usize>,
     fresh: Vec<u32>,
+    /// The steps that any lane has taken part in.
+    pub reached: FxHashSet<LoadKey>,
 }
 
 impl<'a> AsReference<'a> {
     pub fn new(memory: &'a mut CaseMemory, sites: &'a LoadSites, inputs: &'a [&'a [u32]]) -> Self {
         let site = LoadSite { word: 0, kept: 0, set: 0 };
-        Self { memory, sites, inputs, site, visits: vec![0; inputs.len()], fresh: Vec::new() }
+        Self {
+            memory,
+            sites,
+            inputs,
+            site,
+            visits: vec![0; inputs.len()],
+            fresh: Vec::new(),
+            reached: FxHashSet::default(),
+        }
     }
 }
 
 impl Shared for AsReference<'_> {
-    fn comes_to(&mut self, access: &Access) {
+    fn comes_to(&mut self, access: &Access, has_lanes: &dyn Fn() -> bool) {
+        let key = load_key(access);
+        if !self.reached.contains(&key) && has_lanes() {
+            self.reached.insert(key);
+        }
         let other = LoadSite { word: self.inputs.len().saturating_sub(1), kept: u32::MAX, set: 0 };
-        self.site = self.sites.get(&load_key(access)).copied().unwrap_or(other);
+        self.site = self.sites.get(&key).copied().unwrap_or(other);
     }
 
     fn load(&mut self, access: Accesses, out: &mut [u32]) -> Option<()> {

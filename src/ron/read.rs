@@ -157,6 +157,11 @@ fn read(source: &Source, options: &LoadOptions) -> Result<(Program, Document)> {
         let mut program = document.code(source, options)?;
         let mut expected = &document.expect.0[..];
         if let Some(old) = &document.against {
+            let has_values = !(old.set.0.is_empty() && old.expect.0.is_empty() && old.inputs.0.is_empty());
+            let has_more = old.against.is_some() || !old.results.is_empty() || old.junk.is_some() || old.has_grid();
+            if has_values || has_more || old.version.is_some_and(|version| version > VERSION) {
+                return Err(Error::input("`against` holds only the old code, its processor and its function"));
+            }
             let options = LoadOptions { mcpu: old.mcpu.is_none().then(|| program.target()), ..Default::default() };
             let old = old.code(source, &options)?;
             // The old code's values take the place of the expected ones.

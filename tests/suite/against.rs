@@ -88,13 +88,49 @@ fn memory_is_an_input_and_stores_are_results() {
 }
 
 #[test]
+fn a_register_that_only_a_rare_path_reads_is_an_input() {
+    let old = "s_cmp_eq_u32 s0, 0x12345\n s_cbranch_scc1 on\n s_mov_b32 s1, 0\n on: s_add_u32 s2, s1, 1";
+    assert_verdict("s_mov_b32 s2, 1", old, &["s2"], Verdict::Fail);
+}
+
+#[test]
+fn an_argument_on_the_stack_is_an_input() {
+    let callee = |work: &str| format!("f: s_waitcnt 0\n {work}\n s_waitcnt 0\n s_setpc_b64 s[30:31]");
+    let old = callee("buffer_load_dword v0, off, s[0:3], s32");
+    assert_verdict(&old, &old, &["v0"], Verdict::Pass);
+    assert_verdict(&callee("v_mov_b32 v0, 7"), &old, &["v0"], Verdict::Fail);
+}
+
+#[test]
+fn a_result_that_the_old_code_never_gives_is_no_pass() {
+    assert_verdict("v_not_b32 v0, v0\n v_mov_b32 v7, 0", "v_not_b32 v0, v0", &["v0", "v7"], Verdict::Unsupported);
+}
+
+#[test]
+fn any_nan_may_stand_for_one_that_arithmetic_gives_but_no_number_may() {
+    let stores = "global_store_dword v[4:5], v2, off\n global_store_dword v[4:5], v3, off offset:4";
+    for (add, then) in
+        [("v_add_f16", ""), ("v_pk_add_f16", ""), ("v_add_f32", "v_xor_b32 v2, 0x80000000, v2"), ("v_add_f32", stores)]
+    {
+        assert_verdict(
+            &format!("{add} v2, v1, v0\n {then}"),
+            &format!("{add} v2, v0, v1\n {then}"),
+            &["v2"],
+            Verdict::Pass,
+        );
+    }
+    let without_nan = "v_add_f32 v2, v0, v1\n v_cmp_o_f32 vcc, v2, v2\n v_cndmask_b32 v2, 0, v2, vcc";
+    assert_verdict(without_nan, "v_add_f32 v2, v0, v1", &["v2"], Verdict::Fail);
+}
+
+#[test]
 fn a_store_that_no_case_reaches_is_no_pass() {
-    let hash = "s_mul_i32 s3, s2, 0x9e3779b1\n s_lshr_b32 s4, s3, 15\n s_xor_b32 s3, s3, s4\n s_mul_i32 s3, s3, s3";
-    let old = format!(
-        "{hash}\n s_cmp_eq_u32 s3, 3\n s_cbranch_scc0 end\n global_store_dword v[0:1], v2, off\n end: s_endpgm"
-    );
-    let fuzz = Fuzz::new(asm("s_endpgm").against(&asm(&old), NO_RESULTS).unwrap());
-    assert_eq!(fuzz.effort(0.002).run().unwrap().verdict, Verdict::Unsupported);
+    // No square leaves 3 when it is divided by 4.
+    let guard = "s_mul_i32 s3, s2, s2\n s_cmp_eq_u32 s3, 3\n s_cbranch_scc0 end";
+    let store = "global_store_dword v[0:1], v2, off";
+    let old = format!("{store}\n {guard}\n {store} offset:4\n end: s_endpgm");
+    let report = assert_verdict(&format!("{store}\n s_endpgm"), &old, NO_RESULTS, Verdict::Unsupported);
+    assert!(report.to_string().contains("the old store at line 5"), "{report}");
 }
 
 #[test]

@@ -217,3 +217,11 @@ fn machine_code_gives_the_same_bytes_in_every_form() {
         assert_eq!(assembly.unwrap().to_bytes().unwrap(), bytes, "{form}");
     }
 }
+
+#[test]
+fn a_descriptors_cu_mode_holds_whatever_names_the_processor() {
+    let text = "k: s_endpgm\n.rodata\n.amdhsa_kernel k\n.amdhsa_workgroup_processor_mode 0\n.amdhsa_next_free_vgpr 1\n.amdhsa_next_free_sgpr 1\n.end_amdhsa_kernel";
+    let in_cu_mode = "gfx1010".parse::<gcn_emu::Target>().unwrap().with_attributes("+cumode,+wavefrontsize32").unwrap();
+    let target = gcn_emu::Program::from_asm(text, "gfx1010").unwrap().target();
+    assert_eq!(target.with_attributes("+wavefrontsize32").unwrap(), in_cu_mode);
+}

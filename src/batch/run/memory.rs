@@ -268,6 +268,7 @@ impl State<'_> {
 
     pub(super) fn access(&mut self, access: &Access) -> Step {
         let (size, regions, (exec, on)) = (self.size, self.regions, self.taking_part(access.is_scalar()));
+        self.memory.borrow_mut().comes_to(access, &|| size.any(&on, &Value::ONES));
         let (same, bits) = (self.same_address(access, &on), 8 * u32::from(access.bytes));
         let mut data = if access.store { self.read(access.data) } else { Value::ZERO };
         match same.map(|flat| (flat, Holders::from_bits_retain(holder(regions, flat)))) {
@@ -288,7 +289,6 @@ impl State<'_> {
             _ => {}
         }
         let located = self.locate(access, &on, same, data.has_lanes())?;
-        self.memory.borrow_mut().comes_to(access);
         let values = if access.store { size.whole(&data, located.by_lane) } else { Column::default() };
         for part in located.parts(regions) {
             let mut out = if access.store { Column::default() } else { Column::new(located.on.chunks().len()) };
@@ -336,6 +336,7 @@ impl State<'_> {
 
     pub(super) fn atomic(&mut self, atomic: &Atomic) -> Step {
         let (size, access, (_, on)) = (self.size, &atomic.access, self.taking_part(atomic.access.is_scalar()));
+        self.memory.borrow_mut().comes_to(access, &|| size.any(&on, &Value::ONES));
         let located = self.locate(access, &on, None, !access.is_scalar())?;
         let operands = atomic.operands.map(|pair| pair.map(|word| size.whole(&self.read(word), located.by_lane)));
         let mut old = [(); 2].map(|()| Column::build(located.on.chunks().len(), |words| words.fill(0)));

@@ -131,7 +131,7 @@ impl<'a> Assembler<'a> {
             ".comm" | ".lcomm" => {
                 let size = self.number(code, more.split(',').next(), 0)?;
                 let section = std::mem::replace(&mut self.section, Section::Data);
-                self.align(16, 0, u64::MAX)?;
+                self.align(self.number(code, more.split(',').nth(1), 0)?.max(16), 0, u64::MAX)?;
                 self.define_label(symbol, self.position())?;
                 self.emit(&[0], size)?;
                 self.section = section;

@@ -38,8 +38,8 @@ pub(super) struct ListingHeader<'a> {
     pub has_telling_comments: bool,
     /// Whether its target id has XNACK on, or leaves it open.
     xnack: Xnack,
-    tg_split: bool,
-    cu_mode: bool,
+    /// The features that its kernel descriptors ask for, each with a comma after it.
+    pub modes: String,
 }
 
 impl<'a> ListingHeader<'a> {
@@ -74,9 +74,8 @@ impl<'a> ListingHeader<'a> {
         }
         // Code object 3, whose metadata has no target, names XNACK unless it is off.
         let replays = header.xnack == Xnack::On || header.xnack == Xnack::Any && (has_target || !has_version);
-        let features = [("+xnack", replays), ("+tgsplit", header.tg_split), ("+cumode", header.cu_mode)];
-        for (feature, _) in features.into_iter().filter(|&(_, on)| on) {
-            header.target = header.target.map(|target| target?.with_attributes(feature));
+        if replays {
+            header.target = header.target.map(|target| target?.with_attributes("+xnack"));
         }
         header
     }
@@ -101,9 +100,9 @@ impl<'a> ListingHeader<'a> {
         } else if is(".amdhsa_wavefront_size32") && matches!(rest, "0" | "1") {
             self.wave_sizes.insert(if rest == "1" { WaveSize::Wave32 } else { WaveSize::Wave64 });
         } else if is(".amdhsa_workgroup_processor_mode") {
-            self.cu_mode |= rest == "0";
+            self.modes += if rest == "0" && !self.modes.contains("+cumode") { "+cumode," } else { "" };
         } else if is(".amdhsa_tg_split") {
-            self.tg_split |= rest == "1";
+            self.modes += if rest == "1" && !self.modes.contains("+tgsplit") { "+tgsplit," } else { "" };
         } else if is("wavefront_size") && rest.trim_start_matches(['=', ' ', '\t']) == "6" {
             // `amd_kernel_code_t` has the logarithm.
             self.wave_sizes.insert(WaveSize::Wave64);
