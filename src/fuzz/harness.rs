@@ -303,6 +303,10 @@ impl Harness {
                 + SETTING_WORK * program.settings.len() as u64
                 + execution.work;
             tally.met_junk |= execution.met_junk;
+            // Old code may run on the interpreter alone.
+            if execution.trouble.is_empty() && program.old_code().is_some() {
+                tally.add_definedness(&execution.definedness);
+            }
             (program, execution)
         };
         let (mut program, mut execution) = run(case);

@@ -26,6 +26,11 @@ pub(super) struct Tally {
 }
 
 impl Tally {
+    pub fn add_definedness(&mut self, more: &[u32]) {
+        self.definedness.resize(self.definedness.len().max(more.len()), 0);
+        self.definedness.iter_mut().zip(more).for_each(|(word, more)| *word |= more);
+    }
+
     /// Counts some statuses, and says whether a case among them is wrong.
     pub fn of(statuses: &[u32], simd: SimdLevel) -> (Self, bool) {
         simd.vectorize(
@@ -65,8 +70,7 @@ impl Tally {
         self.compared += other.compared;
         self.skipped.iter_mut().zip(other.skipped).for_each(|(count, more)| *count += more);
         self.work += other.work;
-        self.definedness.resize(self.definedness.len().max(other.definedness.len()), 0);
-        self.definedness.iter_mut().zip(&other.definedness).for_each(|(word, more)| *word |= more);
+        self.add_definedness(&other.definedness);
         self.wasted_inputs |= other.wasted_inputs;
         let ulps = |tally: &Self| tally.worst_error.as_ref().map(|worst| worst.ulps);
         if ulps(other) > ulps(self) {

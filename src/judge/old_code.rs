@@ -292,8 +292,8 @@ impl<'a> OldRun<'a> {
         for (&address, entry) in group.memory.journal.iter().flat_map(|journal| &journal.dwords) {
             let (cell, workitem) = Regions::cell(address);
             if group.memory.regions.is_reserved(address) {
-                // What the driver provides is not to be written.
-                trouble.set(Trouble::UNDEFINED, trouble.contains(Trouble::UNDEFINED) || entry.bits[1] != 0);
+                // The file's own variables lie elsewhere for the new code, so a store to one cannot be compared.
+                trouble |= if entry.bits[1] | entry.updated != 0 { Trouble::LIMIT } else { Trouble::empty() };
             } else {
                 memory.change(address, 0, |dword| {
                     dword.expected = group.cell(cell, workitem);

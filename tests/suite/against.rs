@@ -139,11 +139,13 @@ fn kernels_agree_across_processors_and_wave_sizes() {
         ("saxpy", "gfx1200", "gfx942"),
         ("divide", "gfx803", "gfx1100"),
         ("reduce", "gfx1100", "gfx942"),
-        ("histogram", "gfx942", "gfx1200"),
+        ("total", "gfx942", "gfx1200"),
     ] {
         let report = search(kernel(new, name), &kernel(old, name), NO_RESULTS);
         assert_eq!(report.verdict, Verdict::Pass, "{report}");
     }
+    let with_variable = search(kernel("gfx942", "histogram"), &kernel("gfx1200", "histogram"), NO_RESULTS);
+    assert_eq!(with_variable.verdict, Verdict::Unsupported, "{with_variable}");
     let text = std::fs::read_to_string("programs/listings/grid.gfx1100.s").unwrap().replace("v_fmac_f32", "v_mul_f32");
     let wrong = Program::from_asm(&text, "gfx1100").unwrap().function("saxpy").unwrap();
     assert_eq!(search(wrong, &kernel("gfx942", "saxpy"), NO_RESULTS).verdict, Verdict::Fail);
