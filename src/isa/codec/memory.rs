@@ -52,6 +52,10 @@ impl<const READ: bool> Bits<READ> {
             memory.data = Operand::Int(self.exchange(data.start..data.start + bits, number as u32) as i8);
         }
         if !memory.has_address() {
+            // tinygrad's assembler puts `null` in the unused offset.
+            if generation >= Gfx10 {
+                self.filler(57..64, 0);
+            }
             return;
         }
         if memory.base_dwords() > 0 {

@@ -162,6 +162,22 @@ proptest! {
     }
 }
 
+proptest! {
+    #![proptest_config(config(1, "proptest-regressions/float.txt"))]
+
+    /// Random modes may miss a combination for a row that few processors have.
+    #[test]
+    fn every_float_operation_meets_every_rounding_and_denormal_mode(all in prop::collection::vec(inputs(), 16)) {
+        for (mcpu, (number, inputs)) in PROCESSORS.into_iter().flat_map(|mcpu| (0..).zip(&all).map(move |one| (mcpu, one))) {
+            // The same for every format.
+            let mode = 0x05 * (number % 4) + 0x50 * (number / 4);
+            for op in float_operations().filter(|op| op.exists_on(target(mcpu))) {
+                agree(op, mcpu, mode, inputs)?;
+            }
+        }
+    }
+}
+
 #[test]
 fn every_float_operation_has_a_model() {
     let is_covered = |op: Op| {
