@@ -97,7 +97,8 @@ impl Call<'_> {
             buffers,
             limits,
             by_reference: layout.by_reference.clone(),
-            reads_provided: self.needs.intersects(Needs::PROVIDED) || !layout.by_reference.is_empty(),
+            reads_provided: self.needs.intersects(Needs::PROVIDED)
+                || self.signature.params.iter().any(|param| role == Role::Kernel && param.by_pointer.is_some()),
             flat_reaches_lds: !self.has_feature("tgsplit"),
             fences_barriers: !self.needs.contains(Needs::BARE_BARRIER),
             any_mode: self.takes_any_mode(),

@@ -4,7 +4,7 @@ use super::registers::{elements, for_each_member};
 use super::{Call, Layout, option};
 use crate::error::{Error, Result};
 use crate::interpreter::Workgroup;
-use crate::ir::{Needs, Param};
+use crate::ir::{Needs, Param, Type};
 use crate::judge::wiring::{Wiring, WorkitemIds, pointer, stack_descriptor};
 use crate::judge::{Binding, Setting, Spec};
 use crate::memory::Junk;
@@ -112,14 +112,7 @@ impl Call<'_> {
 
     fn add_kernel_param(&self, layout: &mut Layout, param: &Param, address: u64) -> Result<()> {
         if let Some((_, ty)) = &param.by_pointer {
-            let home = Storage::Memory { address: BYREF_POINTERS + 8 * layout.arguments.len() as u64, bits: 64 };
-            let pointer = Binding::whole(home.into(), self.target).named(param.name.clone());
-            layout.wiring.fixed.push(Setting::of(pointer.clone(), ruint::Uint::from(address)));
-            let dwords = (address & !3..address + ty.alloc_size()).step_by(4).take(MAX_REFERENCED_DWORDS);
-            let names = [(param.name.clone(), address)];
-            layout.by_reference.extend(dwords.map(|dword| Spec::memory(dword, 32, &names, self.target)));
-            layout.arguments.push(pointer);
-            return Ok(());
+            return self.add_referenced_param(layout, param, ty, address);
         }
         // Without that pass, llc reads a vector's elements as if each filled whole bytes.
         let pads_odd_elements =
@@ -139,6 +132,33 @@ impl Call<'_> {
             }
             Ok(())
         })
+    }
+
+    /// A `byref` parameter, as clang passes a struct. Its pointers are placed as arguments are, and the rest are inputs.
+    fn add_referenced_param(&self, layout: &mut Layout, param: &Param, ty: &Type, address: u64) -> Result<()> {
+        let home = Storage::Memory { address: BYREF_POINTERS + 8 * layout.arguments.len() as u64, bits: 64 };
+        let pointer = Binding::whole(home.into(), self.target).named(param.name.clone());
+        layout.wiring.fixed.push(Setting::of(pointer.clone(), ruint::Uint::from(address)));
+        layout.arguments.push(pointer);
+
+        let mut dwords: Vec<u64> =
+            (address & !3..address + ty.alloc_size()).step_by(4).take(MAX_REFERENCED_DWORDS).collect();
+        let (names, plain) = (
+            [(param.name.clone(), address)],
+            Param { by_pointer: None, align: None, noalias: false, nonnull: false, ..param.clone() },
+        );
+        for_each_member(&param.name, ty, address, &mut |name, member, at| {
+            if let (&Type::Pointer(space @ (0 | 1 | 4)), true) =
+                (member, dwords.contains(&at) && self.needs.contains(Needs::MEMORY))
+            {
+                let binding = Spec::memory(at, 64, &[], self.target).named(name.to_owned());
+                layout.pointers.push((binding, space, plain.clone()));
+                dwords.retain(|dword| !(at..at + 8).contains(dword));
+            }
+            Ok(())
+        })?;
+        layout.by_reference.extend(dwords.into_iter().map(|dword| Spec::memory(dword, 32, &names, self.target)));
+        Ok(())
     }
 
     /// The user SGPR pairs that the code loads through, lowest first. They differ between LLVM releases.

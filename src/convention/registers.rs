@@ -47,6 +47,7 @@ pub(super) fn for_each_member(
 ) -> Result<()> {
     match ty {
         Type::Void => Ok(()),
+        Type::Array(..) if ty.alloc_size() == 0 => Ok(()),
         Type::Struct { fields, .. } => {
             (fields.iter().zip(ty.field_offsets()).enumerate()).try_for_each(|(index, (field, at))| {
                 for_each_member(&format!("{name}.{index}"), field, offset + at, visit)

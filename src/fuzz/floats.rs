@@ -217,16 +217,27 @@ pub(super) struct FloatInputs<'h> {
     fields: &'h [(Field, Format)],
     simd: SimdLevel,
     values: Vec<Buffer<u64>>,
+    /// The recipe for all of this batch, if it is a tame one.
+    tame: Option<Recipe>,
 }
 
 impl<'h> FloatInputs<'h> {
     pub fn new(fields: &'h [(Field, Format)], simd: SimdLevel) -> Self {
-        Self { fields, simd, values: vec![Buffer::default(); fields.len()] }
+        Self { fields, simd, values: vec![Buffer::default(); fields.len()], tame: None }
+    }
+
+    /// Makes the next batch tame, or not. A sum of many cases' floats is a NaN or an infinity unless all are ordinary.
+    pub fn choose_taming(&mut self, dice: &mut Dice) {
+        self.tame = match dice.below(6) {
+            0 | 1 => Some(Recipe::exact(dice)),
+            2 => Some(Recipe::PLAIN),
+            _ => None,
+        };
     }
 
     /// The bits of `len` floats for each field. Now and then there are none, which leaves the fields as integers.
     pub fn sample(&mut self, len: usize, dice: &mut Dice) -> impl Iterator<Item = (Field, &[u64])> {
-        let count = if self.fields.is_empty() || dice.one_in(8) { 0 } else { self.fields.len() };
+        let count = if self.fields.is_empty() || self.tame.is_none() && dice.one_in(8) { 0 } else { self.fields.len() };
         if count > 0 {
             self.simd.vectorize(
                 #[inline(always)]
@@ -239,6 +250,7 @@ impl<'h> FloatInputs<'h> {
     #[inline(always)]
     fn fill(&mut self, len: usize, dice: &mut Dice) {
         let shared = match dice.below(8) {
+            _ if self.tame.is_some() => self.tame,
             0 => Some(Recipe::exact(dice)),
             1 => Some(Recipe::PLAIN),
             2 => Some(Recipe::any(self.fields[0].1, dice)),
@@ -260,7 +272,7 @@ impl<'h> FloatInputs<'h> {
                     *value = *value & kept | square & taken;
                 }
             }
-            if dice.one_in(if shared.is_some() { 12 } else { 3 }) {
+            if self.tame.is_none() && dice.one_in(if shared.is_some() { 12 } else { 3 }) {
                 let (odds, noise) = (dice.pick(&[1, 2, 8]), dice.stream());
                 specialised(
                     format,
@@ -271,7 +283,7 @@ impl<'h> FloatInputs<'h> {
         }
         // Vectors meet element by element, so one distance serves all the fields.
         let count = self.fields.len();
-        if count == 1 || dice.one_in(2) {
+        if count == 1 || self.tame.is_some() || dice.one_in(2) {
             return;
         }
         let (distance, start) = (1 + dice.below(count - 1), dice.below(count));

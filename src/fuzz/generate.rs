@@ -12,6 +12,7 @@ use super::scene::{Cue, Scene};
 use crate::alu::{CHUNK, Chunk};
 use crate::batch::Column;
 use crate::buffer::Buffer;
+use crate::ir::Needs;
 
 /// Which cases a batch holds.
 #[derive(Clone, Copy, Debug)]
@@ -331,6 +332,9 @@ impl<'h, T: Number> Generator<'h, T> {
                 |(input, shift)| self.count(input, number * BATCH as u64, shift),
             );
         }
+        if !harness.aim.floats.is_empty() && harness.spec.needs(Needs::LOOPS | Needs::BARRIER | Needs::ATOMICS) {
+            self.floats.choose_taming(dice);
+        }
         for start in (0..cases).step_by(len) {
             self.sample(start, len, dice);
             if let Order::Sampled = order {
@@ -339,7 +343,7 @@ impl<'h, T: Number> Generator<'h, T> {
         }
         // Trip counts are mostly small. In a long batch one of them passes 2^16, and the others stay tiny.
         let (counts, mut seen) = (harness.loops.counts as u64, 0);
-        for (_, values) in harness.inputs.iter().zip(&mut self.values).filter(
+        for (input, values) in harness.inputs.iter().zip(&mut self.values).filter(
             #[inline(always)]
             |(input, _)| input.is_count && number % 4096 != 4095 || input.may_be_count && number % 4 != 3,
         ) {
@@ -351,7 +355,7 @@ impl<'h, T: Number> Generator<'h, T> {
             } else {
                 dice.pick(&[2, 4, 5])
             };
-            let (kept, added) = (T::ones(bits), T::from_word(u32::from(is_long) << 16));
+            let (kept, added) = (T::ones(bits + input.stride_bits), T::from_word(u32::from(is_long) << 16));
             fill!(numbers_mut::<T>(values, 0, cases), |_, value| value & kept | added);
             seen += 1;
         }

@@ -162,6 +162,7 @@ impl Harness {
         };
         let per_lane = is_per_lane(&program, &spec, &inputs, order);
         inputs.iter_mut().for_each(|input| input.per_lane &= per_lane);
+        let loops = study_loops(&mut inputs, &spec, &program, budget);
         let may_race = per_lane && spec.needs(Needs::MEMORY);
         let probe = |junk| with_small_inputs(&program, &inputs, junk).probe(&spec, Batch::MAX_ITERATIONS).0;
         let fitting_blocks = fitting_blocks(&with_small_inputs(&program, &inputs, Junk(1)), &spec);
@@ -179,7 +180,7 @@ impl Harness {
             Order::Exhaustive | Order::Sweep(_) => BATCH,
         };
         let harness = Self {
-            loops: study_loops(&mut inputs, &spec, &program, budget),
+            loops,
             aim: InputHints::new(&program, spec.facts(), &inputs),
             exec: Exec::new(&program, &spec, &inputs),
             start_exec: program.starting_workgroup(program.junk).waves[0].exec(),

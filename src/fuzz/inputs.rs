@@ -13,12 +13,16 @@ use crate::micro::{BitSlice, Place};
 use crate::term::Batch;
 use crate::term::Format;
 
-/// Values for trial runs.
+/// The value of most inputs in a trial run.
 const SMALL: u32 = 8;
-const LARGE: u32 = 0x7000;
 
-/// How many inputs are tried as trip counts.
+/// How a bound is told from a plain trip count: the first of these multiples of the limit on iterations that makes a loop
+/// pass the limit, with how many more bits the input then keeps. A loop over tiles or over a grid takes long steps.
+const STRIDES: [(u32, u32); 3] = [(7, 0), (7 << 4, 3), (0x1_0007, 6)];
+
+/// How many inputs are tried as trip counts, and how wide they must be.
 const MAX_COUNTS: usize = 16;
+const MIN_COUNT_BITS: u32 = 15;
 
 /// The most batches in which loops run long, in each 2^18.
 const MAX_LONG_BATCHES: u64 = 3;
@@ -35,6 +39,8 @@ pub(super) struct Input {
     pub per_lane: bool,
     /// Whether the reference gives up on large values of it, as on a trip count.
     pub is_count: bool,
+    /// How many more bits it then keeps than a plain trip count.
+    pub stride_bits: u32,
     /// Whether it is a load that may be one by way of an alloca, as in unoptimised code.
     pub may_be_count: bool,
     /// What the reference reads it as.
@@ -50,6 +56,7 @@ impl Input {
             widened: None,
             per_lane: binding.place.has_lanes(),
             is_count: false,
+            stride_bits: 0,
             may_be_count: false,
             sources: Vec::new(),
             binding,
@@ -123,7 +130,7 @@ pub(super) fn inputs(spec: &Spec, program: &Program) -> Result<Vec<Input>> {
 pub(super) fn with_small_inputs(program: &Program, inputs: &[Input], junk: Junk) -> Program {
     let (mut small, offsets) = (program.clone().junk(junk.0), Arc::<[u64]>::from([0, 1, 2]));
     let setting = |input: &Input| {
-        let setting = Setting::of(input.binding.clone(), U256::from(SMALL));
+        let setting = Setting::of(input.binding.clone(), U256::from(SMALL << input.stride_bits));
         if input.per_lane { setting.varying(offsets.clone()) } else { setting }
     };
     small.settings.extend(inputs.iter().filter(|input| !input.is_load() && !input.binding.is_exec()).map(setting));
@@ -148,26 +155,36 @@ pub(super) struct Loops {
 pub(super) fn study_loops(inputs: &mut [Input], spec: &Spec, program: &Program, budget: u64) -> Loops {
     let Some(facts) = spec.facts().filter(|facts| facts.needs.contains(Needs::LOOPS)) else { return Loops::default() };
     let (small, mut most_work) = (with_small_inputs(program, inputs, Junk::ZEROS), 0);
-    let mut runs_long = |program: &Program| {
-        let (trouble, work) = program.probe(spec, Batch::MAX_ITERATIONS);
-        most_work = most_work.max(work);
-        trouble.contains(Trouble::LIMIT)
+    // The work is counted as for the usual limit.
+    let mut passes = |limit: u32, program: &Program| {
+        let (trouble, work) = program.probe(spec, limit);
+        let has_passed = trouble.contains(Trouble::LIMIT);
+        most_work = most_work.max(if has_passed { work * u64::from(Batch::MAX_ITERATIONS / limit) } else { work });
+        has_passed
     };
-    if runs_long(&small) {
+    let limits = [Batch::MAX_ITERATIONS / 4, Batch::MAX_ITERATIONS];
+    let Some(limit) = limits.into_iter().find(|&limit| !passes(limit, &small)) else {
         let affordable = (2 * budget / most_work.max(1)).saturating_mul(Batch::MAX_ITERATIONS.into());
         let most = affordable.min(LONG_ITERATIONS.into()) as u32;
         let ends = most > Batch::MAX_ITERATIONS && !small.probe(spec, most).0.contains(Trouble::LIMIT);
         return Loops { are_always_long: ends, are_too_long: !ends, ..Loops::default() };
-    }
+    };
     let loads_count = !facts.loads.is_empty()
-        && [Junk(1), Junk(2), Junk::ONES].into_iter().any(|junk| runs_long(&small.clone().junk(junk.0)));
-    for input in inputs.iter_mut().filter(|input| input.bits > LARGE.ilog2()).take(MAX_COUNTS) {
-        let mut large = small.clone();
-        large.settings.push(Setting::of(input.binding.clone(), U256::from(LARGE)));
-        input.is_count = match input.is_load() {
-            true => loads_count && facts.aims.iter().any(|(source, _)| input.sources.contains(source)),
-            false => runs_long(&large),
-        };
+        && [Junk(1), Junk(2), Junk::ONES]
+            .into_iter()
+            .any(|junk| passes(Batch::MAX_ITERATIONS, &small.clone().junk(junk.0)));
+    for input in inputs.iter_mut().filter(|input| input.bits >= MIN_COUNT_BITS).take(MAX_COUNTS) {
+        if input.is_load() {
+            input.is_count = loads_count && facts.aims.iter().any(|(source, _)| input.sources.contains(source));
+        } else {
+            let mut strides = STRIDES.into_iter().filter(|(factor, _)| (factor * limit).ilog2() < input.bits);
+            let stride = strides.find(|(factor, _)| {
+                let mut large = small.clone();
+                large.settings.push(Setting::of(input.binding.clone(), U256::from(factor * limit)));
+                passes(limit, &large)
+            });
+            (input.is_count, input.stride_bits) = (stride.is_some(), stride.map_or(0, |(_, bits)| bits));
+        }
         let is_integer = |source: &Source| matches!(source, Source::Load(site) if matches!(facts.loads[*site], crate::ir::Type::Int(_)));
         input.may_be_count =
             loads_count && facts.needs.contains(Needs::ALLOCAS) && input.sources.iter().any(is_integer);

@@ -4,7 +4,7 @@ use super::harness::Harness;
 use super::number::Dice;
 use crate::ir::Needs;
 use crate::judge::{Duties, LaunchLimits, Program, Role, Spec};
-use crate::launch::Launch;
+use crate::launch::{Launch, MAX_WORKITEMS};
 use crate::term::Batch;
 
 /// The hardware has 16 bits for the ids on these axes, from GFX12 on.
@@ -30,7 +30,17 @@ pub(super) fn fitting_blocks(small: &Program, spec: &Spec) -> Vec<[u32; 3]> {
     if fits(&small.launch.block) {
         return Vec::new();
     }
-    TILES[1..].iter().copied().chain([32, 64, 128, 512, 1024].map(|count| [count, 1, 1])).filter(fits).collect()
+    let usual = TILES[1..].iter().copied().chain([32, 64, 128, 512, 1024].map(|count| [count, 1, 1]));
+    let (axes, most) = (spec.facts().map_or([false; 3], |facts| facts.workitem_axes), *duties.limits.workitems.end());
+    let others = shapes(most, axes).filter(|shape| !TILES.contains(shape) && most < MAX_WORKITEMS);
+    usual.chain(others).filter(fits).collect()
+}
+
+/// The workgroups of `count` workitems that spread over just `axes`. A generated kernel often says only that number.
+fn shapes(count: u32, axes: [bool; 3]) -> impl Iterator<Item = [u32; 3]> {
+    let divisors = |number: u32| (1..=number).filter(move |&divisor| number.is_multiple_of(divisor));
+    let all = divisors(count).flat_map(move |x| divisors(count / x).map(move |y| [x, y, count / x / y]));
+    all.filter(move |shape| shape.map(|size| size > 1) == axes)
 }
 
 fn block(limits: &LaunchLimits, lanes: u32, uses_other_axes: bool, dice: &mut Dice) -> [u32; 3] {
@@ -81,7 +91,7 @@ pub(super) fn launch(
             _ => dice.below(if axis == 0 { 64 } else { 8 }) as u32,
         };
         launch.group[axis] = id % most;
-        launch.grid[axis] = (launch.group[axis] + 1 + dice.pick(&[0, 0, 1, 100])).min(most);
+        launch.grid[axis] = launch.group[axis].saturating_add(dice.pick(&[1, 1, 2, 101])).min(most);
     }
     let mut partial = launch;
     let axis = dice.below(3);

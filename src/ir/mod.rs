@@ -56,6 +56,8 @@ bitflags::bitflags! {
         /// A barrier with no release fence before it.
         const BARE_BARRIER = 1 << 30;
         const ATOMICS = 1 << 12;
+        /// A call of a function outside the file that may use any memory.
+        const OPAQUE_CALLS = 1 << 20;
         const VOLATILE = 1 << 13;
         const LOOPS = 1 << 14;
         /// What the code gave, to follow it where several answers are allowed.

@@ -289,6 +289,18 @@ const SCC: u16 = 16;
 /// GFX12's temporal hint, in the IR.
 pub(super) const TEMPORAL_HINT: Field = Field(0x07);
 /// GFX12's scope, in the IR.
+impl super::VectorMemory {
+    /// Whether its cache policy takes it past every cache that other workgroups do not share.
+    pub(crate) fn has_device_scope(&self, target: Target) -> bool {
+        match target.generation() {
+            Gfx12 => SCOPE.get(self.policy) >= DEVICE_SCOPE,
+            _ if target.has(Features::GFX940) => self.policy & SCC != 0,
+            _ => self.policy & GLC != 0,
+        }
+    }
+}
+
+const DEVICE_SCOPE: u16 = 2;
 pub(super) const SCOPE: Field = Field(0x18);
 pub(super) const SCOPES: &[&str] = &["SCOPE_CU", "SCOPE_SE", "SCOPE_DEV", "SCOPE_SYS"];
 

@@ -9,6 +9,8 @@
 //! - The IR's *last* use precedes a release, and the code makes it after. That is the first rule, read backwards.
 //! - An atomic's bytes are moved in pieces.
 //!
+//! A call of a function that may use any memory counts as an acquire and a release.
+//!
 //! The code's *n*th access of an atomic's bytes is the earliest that can stand for the IR's *n*th atomic there.
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -55,7 +57,7 @@ impl Direction {
     /// Whether an atomic can take that ordering.
     fn suits(self, atomic: &Event) -> bool {
         match self {
-            Self::Forwards => !atomic.store || atomic.order.contains(Order::UPDATE),
+            Self::Forwards => !atomic.store || atomic.order.intersects(Order::UPDATE | Order::CALL),
             Self::Backwards => atomic.store,
         }
     }
@@ -81,6 +83,15 @@ impl Bounds {
             self.raise(1 - own, atomic.filter(|_| !ordering.contains(Order::ONE_SPACE)), direction);
         }
     }
+}
+
+/// The instructions that other workgroups rely on in global memory, every time that they run.
+#[derive(Default)]
+pub(super) struct Synchronising {
+    pub acquires: FxHashSet<usize>,
+    pub releases: FxHashSet<usize>,
+    /// All the atomics that reach those workgroups.
+    pub wide: FxHashSet<usize>,
 }
 
 /// The accesses of one workitem, in the IR and in the code.
@@ -122,7 +133,7 @@ impl<'a> Accesses<'a> {
     fn matched(&self, direction: Direction) -> impl Iterator<Item = (&Event, Option<Use>)> {
         let mut seen = FxHashMap::<_, usize>::default();
         direction.read(self.events).map(move |event| {
-            if event.is_fence() || !event.order.contains(Order::ATOMIC) {
+            if event.is_fence() || !event.order.intersects(Order::ATOMIC | Order::CALL) {
                 return (event, None);
             }
             let key = (event.address & !3, event.store);
@@ -139,8 +150,8 @@ impl<'a> Accesses<'a> {
             return Some((Some(piece.instruction), cause));
         }
         let sides = [
-            (Direction::Forwards, "before an atomic that the IR puts first"),
-            (Direction::Backwards, "after a release that the IR puts last"),
+            (Direction::Forwards, "before an atomic or a call that the IR puts first"),
+            (Direction::Backwards, "after a release or a call that the IR puts last"),
         ];
         sides.into_iter().find_map(|(direction, side)| {
             let (event, made) = self.misplaced(direction, &is_watched)?;
@@ -179,7 +190,7 @@ impl<'a> Accesses<'a> {
                 }
             }
             let mut own = Bounds::default();
-            own.0[space] = used.filter(|_| is_watched(event.address));
+            own.0[space] = used.filter(|_| order.contains(Order::CALL) || is_watched(event.address));
             atomics.order(own, Order::ONE_SPACE, direction);
             if order.contains(Order::SEQUENTIAL) && direction == Direction::Forwards {
                 for_sequential.order(own, order, direction);
@@ -220,30 +231,41 @@ impl<'a> Accesses<'a> {
         })
     }
 
-    /// The instructions that acquire from other workgroups in global memory, and those that release to them. Each is so
-    /// every time that it runs.
-    pub fn synchronising(&self) -> [FxHashSet<usize>; 2] {
+    pub fn synchronising(&self) -> Synchronising {
+        let ordered = |direction: Direction| {
+            let orders = |event: &Event| event.order.contains(direction.ordering() | Order::WIDE);
+            self.always(direction, |event, next| {
+                let is_ordered = orders(event) || next.is_some_and(|next| next.is_fence() && orders(next));
+                direction.suits(event).then_some(is_ordered)
+            })
+        };
+        let is_wide = |event: &Event| event.order & (Order::WIDE | Order::FREE) == Order::WIDE;
+        Synchronising {
+            acquires: ordered(Direction::Forwards),
+            releases: ordered(Direction::Backwards),
+            wide: self.always(Direction::Forwards, |event, _| Some(is_wide(event))),
+        }
+    }
+
+    /// The instructions that only ever stand for atomics in global memory for which `holds`. That is given an atomic and
+    /// the next event in `direction`, and gives nothing for one that is of no account.
+    fn always(&self, direction: Direction, holds: impl Fn(&Event, Option<&Event>) -> Option<bool>) -> FxHashSet<usize> {
         let plain = self.events.iter().filter(|event| !event.order.contains(Order::ATOMIC));
         let plain: FxHashSet<_> = plain.flat_map(|event| event.dwords().map(|(at, _)| (at, event.store))).collect();
-        [Direction::Forwards, Direction::Backwards].map(|direction| {
-            let (mut always, matched): (FxHashMap<usize, bool>, Vec<_>) =
-                (Default::default(), self.matched(direction).collect());
-            let orders = |event: &Event| event.order.contains(direction.ordering() | Order::WIDE);
-            for (number, &(event, used)) in matched.iter().enumerate().filter(|(_, (event, _))| direction.suits(event))
-            {
-                let Some(used) = used else { continue };
-                let key = (event.address & !3, event.store);
-                // Only where the code's accesses are the IR's, one for one, is it known which this is.
-                let is_exact = self.uses[&key].len() == self.counts[&key] && !plain.contains(&key);
-                // An update is two events.
-                let mut beyond = matched[number + 1..].iter().map(|(event, _)| *event);
-                let next = beyond.find(|next| {
-                    !(next.order.contains(Order::UPDATE) && next.store != event.store && next.address == event.address)
-                });
-                let is_ordered = orders(event) || next.is_some_and(|next| next.is_fence() && orders(next));
-                *always.entry(used.instruction).or_insert(true) &= is_exact && is_ordered && space(event) == 0;
-            }
-            always.into_iter().filter_map(|(instruction, always)| always.then_some(instruction)).collect()
-        })
+        let (mut always, matched): (FxHashMap<usize, bool>, Vec<_>) =
+            (Default::default(), self.matched(direction).collect());
+        for (number, &(event, used)) in matched.iter().enumerate() {
+            // An update is two events.
+            let mut beyond = matched[number + 1..].iter().map(|(event, _)| *event);
+            let next = beyond.find(|next| {
+                !(next.order.contains(Order::UPDATE) && next.store != event.store && next.address == event.address)
+            });
+            let (Some(used), Some(holds)) = (used, holds(event, next)) else { continue };
+            let key = (event.address & !3, event.store);
+            // Only where the code's accesses are the IR's, one for one, is it known which this is.
+            let is_exact = self.uses[&key].len() == self.counts[&key] && !plain.contains(&key);
+            *always.entry(used.instruction).or_insert(true) &= is_exact && holds && space(event) == 0;
+        }
+        always.into_iter().filter_map(|(instruction, always)| always.then_some(instruction)).collect()
     }
 }

@@ -7,7 +7,7 @@ use super::Program;
 use super::binding::Binding;
 use super::breaches::{Breach, incoherent, unallotted_registers, wrong_ending, wrong_volatile};
 use super::comparator::{Expected, Ground};
-use super::consistency::Accesses;
+use super::consistency::{Accesses, Synchronising};
 use super::examination::{Examination, LONG_ITERATIONS};
 use super::outcome::{Finding, FindingKind, Trail};
 use super::spec::{Role, Spec};
@@ -20,7 +20,10 @@ use crate::memory::{Journal, Junk, Regions, Trouble};
 use crate::micro::{Cell, lanes_of};
 use crate::target::Target;
 use crate::term::Prediction;
-use crate::timing::{Claims, End, IF_ACQUIRE, IF_RELEASE, Timing, TimingObserver};
+use crate::timing::{
+    Claims, End, IF_ACQUIRE, IF_ACQUIRE_INVALIDATES, IF_RELEASE, IF_RELEASE_WRITES_BACK, IF_WIDE, Timing,
+    TimingObserver,
+};
 
 /// Code that takes more instructions than this for each step of the IR's evaluation, and a million more, never ends.
 const STEPS_PER_TERM: u64 = 1000;
@@ -185,7 +188,8 @@ impl<'p> Running<'p> {
             definedness: Vec::new(),
         };
         examinations.iter_mut().for_each(|examination| execution.examine(program, examination));
-        let whole = examinations.iter().find(|examination| examination.spec.needs(Needs::ATOMICS));
+        let whole =
+            examinations.iter().find(|examination| examination.spec.needs(Needs::ATOMICS | Needs::OPAQUE_CALLS));
         whole.into_iter().for_each(|examination| execution.check_consistency(program, examination));
         let counts = [
             program.descriptor().map(|descriptor| (descriptor.registers(program.target()), "the descriptor allots")),
@@ -351,7 +355,7 @@ impl Execution {
         let is_alike = self.has_ended() && self.trouble.is_empty() && examination.differences.is_empty();
         let journal = self.end.memory.journal.as_ref();
         let journal = journal.filter(|journal| is_alike && journal.is_whole() && events.len() < Prediction::MAX_EVENTS);
-        let (mut synchronising, mut sharing) = (Default::default(), FxHashSet::default());
+        let (mut synchronising, mut sharing) = (Synchronising::default(), FxHashSet::default());
         if let Some(journal) = journal {
             let (accesses, pointers) = (Accesses::new(events, &journal.transfers), program.pointers(&self.start));
             let is_watched = |address| program.is_watched(address, &pointers, &self.end.memory.regions);
@@ -360,11 +364,16 @@ impl Execution {
             synchronising = accesses.synchronising();
             sharing.extend(journal.transfers.iter().filter(|made| is_watched(made.address)).map(|made| made.origin));
         }
-        let [acquires, releases] = &synchronising;
+        let Synchronising { acquires, releases, wide } = &synchronising;
         for timing in &mut self.timing.iter_mut() {
             timing.hazards.retain(|hazard| match (hazard.rule, hazard.second) {
                 (IF_ACQUIRE, Some(second)) => acquires.contains(&hazard.first) && sharing.contains(&second),
                 (IF_RELEASE, Some(second)) => releases.contains(&second) && sharing.contains(&hazard.first),
+                (IF_ACQUIRE_INVALIDATES, second) => {
+                    acquires.contains(&hazard.first) && second.is_none_or(|second| sharing.contains(&second))
+                }
+                (IF_RELEASE_WRITES_BACK, _) => releases.contains(&hazard.first),
+                (IF_WIDE, _) => wide.contains(&hazard.first) && sharing.contains(&hazard.first),
                 _ => true,
             });
         }

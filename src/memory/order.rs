@@ -3,7 +3,7 @@
 bitflags::bitflags! {
     /// How an access or a fence is ordered with the others of its workitem.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    pub(crate) struct Order: u8 {
+    pub(crate) struct Order: u16 {
         const ATOMIC = 1;
         const ACQUIRE = 1 << 1;
         const RELEASE = 1 << 2;
@@ -17,6 +17,8 @@ bitflags::bitflags! {
         const ONE_SPACE = 1 << 6;
         /// Nothing orders it, since the IR promises that nobody else changes that memory.
         const FREE = 1 << 7;
+        /// It stands for a call of a function that may use any memory.
+        const CALL = 1 << 8;
     }
 }
 

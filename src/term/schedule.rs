@@ -7,7 +7,7 @@ use super::number::Binary;
 use super::objects::Object;
 use super::storage::{Class, Home, Slot};
 use crate::error::{Error, Result};
-use crate::memory::Trouble;
+use crate::memory::{Order, Trouble};
 
 /// The most memory that one evaluator's columns may take for each element.
 const MAX_STORAGE_BYTES: usize = 64 << 10;
@@ -73,7 +73,7 @@ impl Home {
 fn needed(nodes: &[Node], aims: bool) -> Vec<bool> {
     let mut assignments = vec![Vec::new(); nodes.len()];
     let keeps_notes = nodes.iter().any(|node| match node.op {
-        Op::Memory(MemoryOp::Note { volatile, order, .. }) => volatile || order.contains(crate::memory::Order::ATOMIC),
+        Op::Memory(MemoryOp::Note { volatile, order, .. }) => volatile || order.intersects(Order::ATOMIC | Order::CALL),
         _ => false,
     });
     let mut pending = Vec::new();

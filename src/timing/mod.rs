@@ -24,6 +24,11 @@ pub(crate) use observer::{End, Model, TimingObserver};
 pub(crate) const IF_ACQUIRE: &str = "an access may be done before the acquire that it follows";
 /// The same, if its second instruction releases.
 pub(crate) const IF_RELEASE: &str = "a release may be seen before an earlier store";
+/// The same, if its first instruction acquires, if it releases, and if it is any atomic that reaches other workgroups.
+pub(crate) const IF_ACQUIRE_INVALIDATES: &str =
+    "the caches are not invalidated after an acquire, so a load may be stale";
+pub(crate) const IF_RELEASE_WRITES_BACK: &str = "L2 is not written back before a release";
+pub(crate) const IF_WIDE: &str = "the cache policy of this atomic does not reach other workgroups";
 
 /// Registers that inline assembly reads, just before an instruction or, with `true`, just after it.
 pub(crate) type AsmInputs = Vec<(usize, bool, crate::isa::Operand)>;
@@ -35,7 +40,7 @@ pub(crate) struct Claims {
     pub callee: Option<usize>,
     /// Whether each barrier follows a fence that releases all memory.
     pub fenced_barriers: bool,
-    /// Whether it has atomics. The hazards then include [`IF_ACQUIRE`] and [`IF_RELEASE`], for the caller to sift.
+    /// Whether it has atomics. The hazards then include [`IF_ACQUIRE`] and its kin, for the caller to sift.
     pub has_atomics: bool,
 }
 

@@ -90,8 +90,8 @@ fn a_load_stays_after_an_acquire() {
     let sum = "s_waitcnt vmcnt(0); v_add_u32 v0, v0, v2";
     let (hoisted, hasty) = (format!("{data}; {flag}; {sum}"), format!("{flag}; {data}; {sum}"));
     for ordered in [("acquire", "", ""), ("monotonic", "fence acquire", "")].map(ir) {
-        assert_eq!(fault(&ordered, &format!("{flag}; s_waitcnt vmcnt(0); {data}; {sum}")), None);
-        assert_has(fault(&ordered, &hoisted), "load from *(q+0) comes before an atomic");
+        assert_eq!(fault(&ordered, &format!("{flag}; s_waitcnt vmcnt(0); buffer_wbinvl1_vol; {data}; {sum}")), None);
+        assert_has(fault(&ordered, &hoisted), "load from q[0] comes before an atomic");
         assert_has(fault(&ordered, &hasty), "before the acquire that it follows");
     }
     for free in [("monotonic", "", ""), ("monotonic", "fence release", ""), ("acquire", "", "noalias")].map(ir) {
@@ -115,12 +115,58 @@ fn a_store_stays_before_a_release() {
     let (sunk, hasty) = (format!("{flag}; {data}"), format!("{data}; {flag}"));
     for ordered in [("", "release"), ("fence release", "monotonic")].map(ir) {
         assert_eq!(fault(&ordered, &format!("{data}; s_waitcnt vmcnt(0); {flag}")), None);
-        assert_has(fault(&ordered, &sunk), "store to *(p+4) comes after a release");
+        assert_has(fault(&ordered, &sunk), "store to p[1] comes after a release");
         assert_has(fault(&ordered, &hasty), "a release may be seen before an earlier store");
     }
     assert_eq!(fault(&ir(("", "monotonic")), &sunk), None);
     // The waves of one workgroup share a cache, which keeps their stores in order.
     assert_eq!(fault(&ir(("", r#"syncscope("workgroup") release"#)), &hasty), None);
+}
+
+#[test]
+fn a_store_stays_before_a_call_that_may_read_it() {
+    let ir = |attribute: &str| {
+        format!(
+            r#"declare hidden void @outside() {attribute}
+            define amdgpu_kernel void @f(ptr addrspace(1) %p) {{
+            store i32 7, ptr addrspace(1) %p
+            call void @outside()
+            ret void }}"#
+        )
+    };
+    let sink = |listing: String| {
+        let store = "v_mov_b32 v0, 0\nv_mov_b32 v1, 7\nglobal_store_dword v0, v1, s[34:35]\ns_endpgm";
+        let keep = "s_load_dwordx2 s[34:35], s[8:9], 0\ns_waitcnt 0";
+        let listing = with_line(&with_line(&listing, "global_store_dword", ""), "s_endpgm", store);
+        with_line(&listing, "; %bb.0", keep)
+    };
+    assert_caught("gfx900", &ir(""), sink, "comes after a release or a call");
+    let (verdict, why) = report(&ir("memory(inaccessiblemem: readwrite)"), sink);
+    assert_eq!(verdict, Verdict::Pass, "{why}");
+}
+
+#[test]
+fn an_atomic_that_other_workgroups_rely_on_controls_the_caches() {
+    let function = |body: &str| format!("define i32 @f(ptr addrspace(1) %p, i32 %x) {{\n{body}\nret i32 %r }}");
+    let acquire = function("%r = load atomic i32, ptr addrspace(1) %p syncscope(\"agent\") acquire, align 4");
+    let update = function("%r = atomicrmw xchg ptr addrspace(1) %p, i32 %x syncscope(\"agent\") acq_rel");
+    for (mcpu, ir, old, new, words) in [
+        ("gfx900", &acquire, " glc", "", "cache policy"),
+        ("gfx900", &acquire, "buffer_wbinvl1_vol", "", "not invalidated"),
+        ("gfx942", &acquire, "off sc1", "off sc0", "cache policy"),
+        ("gfx942", &update, "buffer_inv sc1", "buffer_inv sc0", "not invalidated"),
+        ("gfx942", &update, "buffer_wbl2 sc1", "", "not written back"),
+        ("gfx1030", &update, "buffer_gl1_inv", "", "not invalidated"),
+        ("gfx1100", &acquire, "buffer_gl0_inv", "", "not invalidated"),
+        ("gfx1200", &update, "RETURN scope:SCOPE_DEV", "RETURN", "cache policy"),
+        ("gfx1200", &update, "global_inv scope:SCOPE_DEV", "global_inv scope:SCOPE_SE", "not invalidated"),
+    ] {
+        assert_caught(mcpu, ir, |listing| listing.replace(old, new), words);
+    }
+    for narrow in ["unordered", "syncscope(\"workgroup\") acquire"] {
+        let ir = function(&format!("%r = load atomic i32, ptr addrspace(1) %p {narrow}, align 4"));
+        assert_eq!(fault(&ir, "global_load_dword v0, v[0:1], off"), None);
+    }
 }
 
 #[test]

@@ -68,6 +68,26 @@ fn kernels_pass_from_their_listings_and_object_files() {
     assert!(others.is_empty(), "{} do not pass:\n{}", others.len(), others.join("\n"));
 }
 
+#[test]
+fn kernels_of_other_front_ends_pass_and_fail_once_damaged() {
+    let text = include_str!("kernels.ll");
+    let optimised = tool("opt-22", &["-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx1030", "-passes=default<O2>", "-S"], text);
+    let build = Build { mcpu: "gfx1030", selector: "-global-isel=0", level: "-O2" };
+    let (ir, listing) = (parse(text), String::from_utf8(build.compile(&optimised, &[])).unwrap());
+    for (name, right, wrong) in [
+        ("in_struct", "v_xor_b32", "v_or_b32"),
+        ("total", "v_add_f32", "v_sub_f32"),
+        ("any_length", ", 15", ", 14"),
+        ("dot", "v_sub_f32", "v_add_f32"),
+    ] {
+        let (before, code) = listing.split_at(listing.find(&format!("\n{name}:")).unwrap());
+        for (code, verdict) in [(code.to_owned(), Verdict::Pass), (code.replacen(right, wrong, 1), Verdict::Fail)] {
+            let report = search(ir.bind(&load([before, &code].concat()), name, &[]).unwrap(), 0.02);
+            assert_eq!(report.verdict, verdict, "{report}");
+        }
+    }
+}
+
 /// Changes to a mnemonic that keep its instruction well formed.
 const CHANGES: [(&str, &str); 10] = [
     ("_add_", "_sub_"),

@@ -11,7 +11,13 @@ use crate::ir::operation::{Elementwise, Flags, INSTRUCTIONS, INTRINSICS, find};
 use crate::ir::syntax::{Access, Update};
 use crate::ir::types::Type;
 use crate::memory::Order;
-use crate::term::{Format, MemoryOp, Op};
+use crate::term::{Column, Format, MemoryOp, Op, Real, Rounding, power_of_two, relation};
+
+/// Whether a float is a multiple of 1/16 below 2^`bits`. Such numbers add up exactly, in whatever order.
+fn is_coarse(x: Real<'_>, bits: i32) -> Column<'_> {
+    let sixteenths = x * x.like(16.0);
+    sixteenths.to_whole(Rounding::TowardZero).is(relation::EQUAL, sixteenths) & x.abs().less(x.like(power_of_two(bits)))
+}
 
 impl<'g> Lowering<'g> {
     /// `atomicrmw` or `cmpxchg` on a value of type `ty`. It gives the old value.
@@ -27,6 +33,7 @@ impl<'g> Lowering<'g> {
             (self.graph, self.place(pointer, pointer_ty, ty.store_size(), access.with(Order::UPDATE))?);
         let (location, waiting) = (place.locate(0), self.variable(1));
         waiting.assign(graph.ones(1), self.running());
+        let is_summed = self.is_summed_first(update, ty, place.in_shared, location);
         let held = self.filled(ty, |zero| zero.map(|column| graph.node(Op::Variable, column.bits, &[])))?;
 
         graph.effect(Op::LoopStart, &[]);
@@ -36,7 +43,12 @@ impl<'g> Lowering<'g> {
         let old = self.load(ty, place)?;
         let element = |(index, &old)| {
             let operands: Vec<_> = operands.iter().map(|leaves| leaves[index]).collect();
-            self.updated(update, old, &operands, ty.scalar())
+            let new = self.updated(update, old, &operands, ty.scalar())?;
+            let is_exact = |format: Format| {
+                let [total, term] = [old, operands[0]].map(|leaf| Real { format, bits: leaf.value });
+                is_coarse(total, 19) & is_coarse(term, 12)
+            };
+            Ok(is_summed.map_or(new, |(format, is_summed)| new.undefined_if(is_summed & !is_exact(format))))
         };
         let new = old.iter().enumerate().map(element).collect::<Result<Leaves>>()?;
         self.store(ty, &new, place)?;
@@ -58,6 +70,22 @@ impl<'g> Lowering<'g> {
             result.push(Scalar::mixing(&[result[0], operands[0][0]], result[0].value.equals(operands[0][0].value)));
         }
         Ok(result)
+    }
+
+    /// For a float sum, the waves in which llc's atomic optimiser may add the lanes' values up before one lane makes the
+    /// atomic: those with several lanes, all at one location. No order of the lanes rounds as that does.
+    fn is_summed_first(
+        &self,
+        update: Update,
+        ty: &Type,
+        mask: Column<'g>,
+        location: Column<'g>,
+    ) -> Option<(Format, Column<'g>)> {
+        let is_sum = matches!((update, ty), (Update::Apply("fadd" | "fsub"), Type::Float | Type::Double));
+        let format = Format::of(ty).filter(|_| is_sum)?;
+        let lanes = |condition: Column<'g>| self.graph.node(Op::Ballot, 64, &[condition]);
+        let (on, first) = (lanes(mask), self.graph.node(Op::FirstLane, 32, &[mask, location]));
+        Some((format, on.like(1u8).below(on.count_ones()) & lanes(mask & location.differs(first)).none()))
     }
 
     fn updated(&mut self, update: Update, old: Scalar<'g>, operands: &[Scalar<'g>], ty: &Type) -> Result<Scalar<'g>> {

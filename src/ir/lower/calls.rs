@@ -32,6 +32,12 @@ impl Signature {
         (self.convention != site.convention).then_some("under another convention than its own")
     }
 
+    /// Whether no attribute limits the memory that it reads and writes.
+    pub(super) fn may_use_any_memory(&self) -> bool {
+        let limits = ["memory", "writeonly", "argmemonly", "inaccessiblememonly", "inaccessiblemem_or_argmemonly"];
+        limits.iter().all(|name| self.attribute(name).is_none())
+    }
+
     /// Whether its attributes say that it writes no memory, so that llc may drop or merge its calls.
     fn is_pure(&self) -> bool {
         self.attribute("memory").is_some_and(|effects| !effects.contains("write"))
@@ -78,7 +84,7 @@ impl<'g> Lowering<'g> {
             if let Some(ty) = param.by_value() {
                 let (from, copy) = (self.pointee(param, arg[0])?, self.alloca(ty, &param.ty)?);
                 let to = self.pointee(param, copy)?;
-                self.copy(to, from, ty.alloc_size(), true);
+                self.copy(to, from, ty.alloc_size());
                 arg[0] = copy;
             }
         }

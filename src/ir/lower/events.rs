@@ -8,7 +8,7 @@ use crate::ir::imports::Asm;
 use crate::ir::syntax::{Access, Operation, Signature};
 use crate::ir::types::Type::{self, Int, Pointer};
 use crate::ir::{Needs, Param};
-use crate::memory::Trouble;
+use crate::memory::{Order, Trouble};
 use crate::micro::probe::{hash, log};
 use crate::term::{Column, Op, Sign};
 
@@ -31,8 +31,8 @@ fn take_slots(taken: &mut u64, bytes: u64) -> Result<u64> {
 }
 
 impl<'g> Lowering<'g> {
-    /// Starts event `number` in each element's next record.
-    fn open(&mut self, number: usize) -> Result<Record<'g>> {
+    /// Starts event `number` in each element's next record. `order` keeps other accesses on their side of it.
+    fn open(&mut self, number: usize, order: Order) -> Result<Record<'g>> {
         self.facts.needs |= Needs::LANES;
         self.opened_events += 1;
         let count = self.events.read();
@@ -40,7 +40,8 @@ impl<'g> Lowering<'g> {
         self.skip_for(Trouble::LIMIT, count.has_any_of(1 << log::EVENT_BITS));
         let record = self.graph.node(Op::Workitem(None), 32, &[]).place(log::EVENT_BITS, 32) | count;
         let address = record.place(log::RECORD_BITS, 64) + self.graph.constant(64, log::START);
-        self.put(address, 0, &Int(32), &[self.graph.constant(32, number as u32).into()])?;
+        let first = self.place(address.into(), &Pointer(1), 4, ALIGNED.with(order))?;
+        self.store(&Int(32), &[self.graph.constant(32, number as u32).into()], first)?;
         Ok(Record { address, passed: 0, given: 0 })
     }
 
@@ -88,7 +89,12 @@ impl<'g> Lowering<'g> {
 
     /// A call of a function of which nothing is known. Each leaf has a slot, and so has the memory that is passed.
     pub(super) fn call_event(&mut self, number: usize, callee: &Signature, args: &[Leaves<'g>]) -> Result<Leaves<'g>> {
-        let mut record = self.open(number)?;
+        let mut order = Order::empty();
+        if callee.may_use_any_memory() {
+            self.facts.needs |= Needs::OPAQUE_CALLS;
+            order = Order::CALL | Order::ACQUIRE | Order::RELEASE;
+        }
+        let mut record = self.open(number, order)?;
         for (param, leaves) in callee.params.iter().zip(args) {
             match param.by_pointer.as_ref() {
                 None => {
@@ -160,12 +166,12 @@ impl<'g> Lowering<'g> {
         if kind == "sret" {
             let offset = log::GIVEN + take_slots(&mut record.given, size)?;
             let given = self.in_record(record.address, offset, size)?;
-            self.copy(own, given, size, true);
+            self.copy(own, given, size);
             return Ok(());
         }
         let offset = log::PASSED + take_slots(&mut record.passed, size)?;
         let passed = self.in_record(record.address, offset, size)?;
-        self.copy(passed, own, size, true);
+        self.copy(passed, own, size);
         self.pad(record.address, offset, size)
     }
 
@@ -199,7 +205,7 @@ impl<'g> Lowering<'g> {
                 false => Err(Error::unsupported(format!("inline assembly with this `{ty}` operand is not modelled"))),
             }
         };
-        let mut record = self.open(number)?;
+        let mut record = self.open(number, Order::empty())?;
         for (number, (operand, leaves)) in (outputs.len()..).zip(call.operands.iter().zip(args)) {
             if !asm.operands[number].is_immediate() {
                 let is_scalar = in_sgpr(number, &operand.ty)?;

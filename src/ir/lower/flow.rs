@@ -161,11 +161,7 @@ impl<'g> Lowering<'g> {
         }
         self.mask = mask;
         if frame.cfg.is_header(block) {
-            let count = self.iterations.read();
-            self.iterations.assign(mask, count + count.like(1u8));
-            self.facts.needs |= Needs::LOOPS;
-            self.skip_for(Trouble::LIMIT, count.equals(self.max_iterations));
-            self.mask = self.running();
+            self.count_iteration();
         }
         let mut values = values.into_iter();
         for (phi, _) in frame.phis(block) {
@@ -175,6 +171,15 @@ impl<'g> Lowering<'g> {
             self.name_result(phi, &leaves);
             phi.result.into_iter().for_each(|number| self.define(frame, number, leaves.clone()));
         }
+    }
+
+    /// Starts an iteration of a loop, without the elements that have had too many.
+    pub(super) fn count_iteration(&mut self) {
+        let count = self.iterations.read();
+        self.iterations.assign(self.mask, count + count.like(1u8));
+        self.facts.needs |= Needs::LOOPS;
+        self.skip_for(Trouble::LIMIT, count.equals(self.max_iterations));
+        self.mask = self.running();
     }
 
     fn define(&mut self, frame: &mut Frame<'g>, number: usize, mut leaves: Leaves<'g>) {

@@ -5,7 +5,7 @@ use super::scalar::{Scalar, regroup};
 use super::{Leaves, Lowering};
 use crate::error::{Error, Result};
 use crate::ir::operation::{Arithmetic, Elementwise, Flags, INSTRUCTIONS, INTRINSICS, IntegerOp, find};
-use crate::ir::syntax::{Access, Opcode, Operation};
+use crate::ir::syntax::Operation;
 use crate::ir::types::Type::{self, Int, Pointer, Void};
 use crate::memory::Trouble;
 use crate::term::Sign::{self, Signed, Unsigned};
@@ -154,25 +154,11 @@ impl<'g> Lowering<'g> {
         types: &[&Type],
         args: &[Leaves<'g>],
     ) -> Result<Option<()>> {
-        let length = || {
-            call.operands[2]
-                .literal()
-                .ok_or_else(|| Error::unsupported(format!("a `{name}` of variable length is not modelled")))
-        };
-        let mut place = |index: usize| {
-            let align = if let Opcode::Call { promises, .. } = &call.opcode { promises[index].align } else { None };
-            let access = Access::plain(align.unwrap_or(1));
-            self.place(args[index][0], types[index], length()?, access)
-        };
         match (name, types) {
             ("memcpy" | "memcpy.inline" | "memmove", [Pointer(_), Pointer(_), Int(_), Int(1)]) => {
-                let (to, from) = (place(0)?, place(1)?);
-                self.copy(to, from, length()?, name == "memmove");
+                self.transfer(call, args, name == "memmove")?;
             }
-            ("memset" | "memset.inline", [Pointer(_), Int(8), Int(_), Int(1)]) => {
-                let to = place(0)?;
-                self.set(to, args[1][0], length()?)?;
-            }
+            ("memset" | "memset.inline", [Pointer(_), Int(8), Int(_), Int(1)]) => self.fill_bytes(call, args)?,
             ("lifetime.start" | "lifetime.end", [.., Pointer(_)]) => self.forget(args[args.len() - 1][0]),
             ("trap", []) => self.skip_for(Trouble::TRAP, self.graph.ones(1)),
             ("debugtrap", []) => {}

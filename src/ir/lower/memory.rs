@@ -43,6 +43,8 @@ pub(super) struct Place<'g> {
     in_object: Column<'g>,
     /// Those for which the code has the same address for it.
     is_visible: Column<'g>,
+    /// Whether it may be in LDS or on the stack, where a function keeps what it will load again.
+    is_temporary: bool,
     access: Access,
 }
 
@@ -55,6 +57,12 @@ impl<'g> Place<'g> {
             is_visible: self.is_visible & mask,
             ..self
         }
+    }
+
+    /// Whether it starts inside the `length` bytes at `other`, and not at the first of them.
+    pub fn starts_within(self, other: Self, length: Column<'g>) -> Column<'g> {
+        let distance = self.address - other.address;
+        self.object.equals(other.object) & distance.any() & distance.below(length)
     }
 
     /// The alignment of what lies `offset` bytes on.
@@ -186,7 +194,9 @@ impl<'g> Lowering<'g> {
         let access = if is_constant || self.has_unshared_arguments { access.with(Order::FREE) } else { access };
         let running = self.running();
         let (in_shared, in_object) = (running & (is_plain | is_variable), running & !(is_plain | is_variable));
-        Ok(Place { pointer: value, object, address, in_shared, in_object, is_visible: running & is_plain, access })
+        let is_temporary = matches!(ty, Type::Pointer(3 | 5)) || *ty == Type::Pointer(0) && !object.is_never_set();
+        let is_visible = running & is_plain;
+        Ok(Place { pointer: value, object, address, in_shared, in_object, is_visible, is_temporary, access })
     }
 
     /// Where a pointer that is into no object leads, and whether that is nowhere.
@@ -344,6 +354,8 @@ impl<'g> Lowering<'g> {
         let mut leaves = Vec::new();
         for (start, part, scalar) in parts(ty)? {
             let leaf = self.load_scalar(place, start, &scalar);
+            let parked = Format::of(&scalar).filter(|_| self.has_parked_floats && place.is_temporary);
+            let leaf = parked.map_or(leaf, |format| leaf.with_latitude_of_bits(format));
             leaves.extend(regroup(&[leaf], part.leaf_count() as u32, part.scalar().bits()));
         }
         Ok(leaves)
@@ -377,6 +389,7 @@ impl<'g> Lowering<'g> {
 
     pub(super) fn store(&mut self, ty: &Type, leaves: &[Scalar<'g>], place: Place<'g>) -> Result<()> {
         self.note_access(place, ty.store_size(), true);
+        self.has_parked_floats |= place.is_temporary && leaves.iter().any(|leaf| leaf.has_latitude());
         let (mut followed, mut index) = (leaves.to_vec(), 0);
         for (start, part, scalar) in parts(ty)?.into_iter().filter(|_| !place.in_shared.is_never_set()) {
             let leaf = leaves[index];
@@ -411,13 +424,8 @@ impl<'g> Lowering<'g> {
         }
     }
 
-    /// `llvm.memmove`, or `llvm.memcpy` if the two may not overlap.
-    pub(super) fn copy(&mut self, to: Place<'g>, from: Place<'g>, length: u64, may_overlap: bool) {
-        if !may_overlap {
-            let distance = to.address - from.address;
-            let is_near = distance.below(distance.like(length)) | (-distance).below(distance.like(length));
-            self.skip_if(to.object.equals(from.object) & distance.any() & is_near);
-        }
+    /// Copies `length` bytes, all of which are read first.
+    pub(super) fn copy(&mut self, to: Place<'g>, from: Place<'g>, length: u64) {
         self.note_access(from, length, false);
         self.note_access(to, length, true);
         let read = |(at, bytes)| {
@@ -432,7 +440,7 @@ impl<'g> Lowering<'g> {
         self.write(to, content);
     }
 
-    /// `llvm.memset`.
+    /// Fills `length` bytes.
     pub(super) fn set(&mut self, to: Place<'g>, byte: Scalar<'g>, length: u64) -> Result<()> {
         self.note_access(to, length, true);
         for (_, _, word) in encode(&Type::Int(32), &regroup(&[byte; 4], 1, 32), 4)? {

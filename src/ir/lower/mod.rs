@@ -18,6 +18,7 @@ mod memory;
 mod outputs;
 mod pointers;
 mod scalar;
+mod transfers;
 mod values;
 mod whole_wave;
 
@@ -92,6 +93,8 @@ pub(super) struct Lowering<'g> {
     registers: Registers<'g>,
 
     has_stored: bool,
+    /// Whether it has put a float with latitude in LDS or on the stack.
+    has_parked_floats: bool,
     /// Whether the last instruction was a fence that releases all memory to the workgroup.
     has_released: bool,
     /// Whether a function that is being inlined has `noalias` arguments.
@@ -178,6 +181,7 @@ impl<'g> Lowering<'g> {
             position: 0,
             registers: Registers::new(graph),
             has_stored: false,
+            has_parked_floats: false,
             has_released: false,
             has_unshared_arguments: false,
             objects: vec![Object::Constant(0, Vec::new())],

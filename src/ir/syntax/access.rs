@@ -53,7 +53,8 @@ impl<'a> Parser<'a> {
         let reach = scope.trim_end_matches("one-as").trim_end_matches('-');
         let mut order = Order::empty();
         order.set(Order::ONE_SPACE, reach != scope);
-        order.set(Order::WIDE, matches!(reach, "" | "agent"));
+        // An unordered atomic is only whole, and need never be seen.
+        order.set(Order::WIDE, matches!(reach, "" | "agent") && self.peek().text != "unordered");
         while let Some(&(_, more)) = ORDERINGS.iter().find(|(name, _)| *name == self.peek().text) {
             order |= more;
             self.next();

@@ -7,6 +7,7 @@ mod extent;
 mod instructions;
 mod module;
 mod outline;
+mod promote;
 mod tokens;
 mod types;
 

@@ -276,7 +276,9 @@ impl<'a> Parser<'a> {
         }
         self.scope.locals.check_defined()?;
         self.scope.blocks.check_defined()?;
-        Ok(Body { blocks, locals: self.scope.types.len() })
+        let mut body = Body { blocks, locals: self.scope.types.len() };
+        body.promote_allocas();
+        Ok(body)
     }
 
     fn block(&mut self, result: &Type) -> Parsed<Vec<Instruction>> {

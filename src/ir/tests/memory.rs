@@ -151,3 +151,47 @@ fn a_load_decides_what_memory_held_only_once() {
     let [first, second] = [0x1000, 0x1004].map(|address| memory.get(address, 0).unwrap());
     assert_eq!([first.initial, first.actual, second.expected], [0x2222_1111; 3]);
 }
+
+#[test]
+fn simple_allocas_become_values_and_others_stay_in_memory() {
+    let sum = "%s = alloca [2 x i32] | %i = getelementptr [2 x i32], ptr %s, i32 0, i32 1 \
+               | store i32 0, ptr %i | store i32 %b, ptr %s | br label %head \
+               | head: | %n = load i32, ptr %i | %more = icmp ult i32 %n, %a | br i1 %more, label %body, label %end \
+               | body: | %old = load i32, ptr %s | %new = add i32 %old, %n | store i32 %new, ptr %s \
+               | %next = add i32 %n, 1 | store i32 %next, ptr %i | br label %head | end: | %r = load i32, ptr %s";
+    let guarded = "%s = alloca i32 | %c = icmp eq i32 %a, 0 | br i1 %c, label %set, label %end \
+                   | set: | store i32 %b, ptr %s | br label %end | end: | %r = load i32, ptr %s";
+    let overlapping = "%s = alloca i32 | store i32 %a, ptr %s | %t = getelementptr i8, ptr %s, i32 1 \
+                       | store i8 5, ptr %t | %r = load i32, ptr %s";
+    let beyond = "%s = alloca i32 | %t = getelementptr i32, ptr %s, i32 1 | store i32 %a, ptr %t | %r = add i32 %a, 0";
+    check(&[
+        (sum, [0, 1], "1"),
+        (sum, [4, 1], "7"),
+        (guarded, [0, 9], "9"),
+        (guarded, [1, 9], "undefined"),
+        (overlapping, [0x1111, 0], "511"),
+        (beyond, [1, 0], "skipped"),
+    ]);
+    // A comparison is traced back through the slot to the argument.
+    let ir = "define i1 @f(i32 %a) {\n%s = alloca i32\nstore i32 %a, ptr %s\n%v = load i32, ptr %s
+              %r = icmp eq i32 %v, 77\nret i1 %r }";
+    assert_eq!(compile(ir).facts.aims.len(), 1);
+}
+
+#[test]
+fn a_copy_or_a_fill_may_have_any_length() {
+    let call = |name: &str, to: i32, from: i32, length: u32| {
+        let body = format!(
+            "%to = getelementptr i8, P %p, i32 {to} | %from = getelementptr i8, P %p, i32 {from} \
+             | store i32 1144201745, P %p | call void @llvm.{name}.p1.p1.i32(P %to, P %from, i32 %x, i1 0)"
+        );
+        let outcome = run_waves(&kernel(&body), 1, &[1], DEFAULT_MODE, &[&[0x1000], &[0], &[length]]);
+        if outcome.skipped[0] == 0 { stores(&outcome, 0).join(" ") } else { "skipped".to_owned() }
+    };
+    assert_eq!(call("memcpy", 4, 0, 0), "1000=44332211");
+    assert_eq!(call("memcpy", 4, 0, 3), "1000=44332211 1004=332211");
+    assert_eq!(call("memcpy", 1, 0, 2), "skipped");
+    assert_eq!(call("memmove", 1, 0, 3), "1000=33221111");
+    assert_eq!(call("memmove", 0, 1, 3), "1000=44443322");
+    assert_eq!(stored_by("call void @llvm.memset.p1.i32(P %p, i8 -1, i32 %x, i1 0)", 1, &[3]), ["1000=ffffff"]);
+}

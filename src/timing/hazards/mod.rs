@@ -3,12 +3,13 @@
 //! Four things put a register at risk: an access to memory that no wait has covered (`loads`), one
 //! that a function's caller may have left (`caller`), a recent instruction (`rules`, `forwarding`),
 //! and a bug of the processor that one instruction sets off alone (`errata`). `ordering` has the
-//! waits that other waves rely on.
+//! waits that other waves rely on, and `caches` the cache control.
 //!
 //! The state holds no times and at most one mark for each rule and register, so it is bounded
 //! and a loop soon repeats it.
 
 mod by_address;
+mod caches;
 mod caller;
 mod errata;
 mod finding;
@@ -19,6 +20,7 @@ mod ordering;
 mod rules;
 
 pub(super) use by_address::AddressHazard;
+use caches::Caches;
 use caller::Caller;
 use errata::Erratum;
 pub(super) use finding::Finding;
@@ -130,6 +132,7 @@ pub(super) struct Checker {
     loads: Loads,
     caller: Caller,
     ordering: Ordering,
+    caches: Caches,
     /// Sorted by rule and register.
     marks: Vec<Mark>,
     /// A bit for each SGPR whose rewriting needs a wait.
@@ -143,7 +146,7 @@ impl Checker {
     pub(super) fn new(claims: Claims, target: Target) -> Self {
         let caller = claims.callee.map(|entry| Caller::at(entry as u32, target)).unwrap_or_default();
         let read_by_valu = if caller.exists() && target.generation() == Generation::Gfx12 { u128::MAX } else { 0 };
-        Self { caller, read_by_valu, ordering: Ordering::new(claims), ..Self::default() }
+        Self { caller, read_by_valu, ordering: Ordering::new(claims), caches: Caches::new(claims), ..Self::default() }
     }
 
     pub(super) fn step(&mut self, index: u32, code: &Code, found: &mut Vec<Finding>) {
@@ -158,6 +161,7 @@ impl Checker {
         self.loads.step(step, found);
         self.loads.read_by_asm(code.asm_inputs(index, true), index, found);
         self.ordering.step(step, code.target, found);
+        self.caches.step(step, code.target, found);
         self.check_marks(index, code, found);
         self.age_marks(facts, code);
         let rewritable = self.note_sgpr_reads(facts, code.target);
@@ -168,8 +172,8 @@ impl Checker {
         // Before GFX12 compilers guard nothing but memory across a call or a return.
         let calls = matches!(facts.action, Action::SetPc | Action::SwapPc | Action::Call);
         if calls && code.target.generation() < Generation::Gfx12 {
-            let Self { loads, caller, ordering, .. } = std::mem::take(self);
-            *self = Self { loads, caller, ordering, ..Self::default() };
+            let Self { loads, caller, ordering, caches, .. } = std::mem::take(self);
+            *self = Self { loads, caller, ordering, caches, ..Self::default() };
         }
     }
 
@@ -184,6 +188,7 @@ impl Checker {
     ) {
         self.loads.finish(|register| to_caller || is_result(register), found);
         self.caller.finish(found);
+        self.caches.finish(found);
         for mark in self.marks.iter().filter(|mark| self.caller.exists() && is_result(mark.register)) {
             let rule = code.rules[usize::from(mark.rule)];
             if matches!(rule.risks, Risks::Rewrites(..)) {

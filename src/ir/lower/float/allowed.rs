@@ -99,6 +99,18 @@ impl<'g> From<Real<'g>> for Allowed<'g> {
 }
 
 impl<'g> Allowed<'g> {
+    /// The floats that differ from `x` only in the bits `open`, if those are neighbours, zeros or NaNs.
+    pub fn of_bits(x: Real<'g>, open: Column<'g>) -> Self {
+        let (sign, fraction) = (open.sign_bit(), open.like(x.format.min_normal() - 1));
+        let (least, most) = (x.with(x.bits & !open), x.with(x.bits | open));
+        let is_near = (open & !fraction).none() & !most.is_nan();
+        let is_zero = least.is_zero() & (open & !sign).none();
+        let ends = Spread::of(&[least, most]);
+        let spread = Some(Spread { dense: ends.dense.ones(), ..ends });
+        Self { spread, signals: least.is_signalling(), ..x.into() }
+            .unknown_if(!(is_near | is_zero | least.is_nan() | open.none()))
+    }
+
     pub fn format(self) -> Format {
         self.nominal.format
     }
@@ -276,6 +288,17 @@ impl<'g> Allowed<'g> {
             spread.flushed = spread.flushed | self.any_end(flushes);
         }
         result
+    }
+
+    /// This, and the next float on each side with all between, where `condition` holds.
+    pub fn or_neighbours(self, condition: Column<'g>) -> Self {
+        let Spread { low, high, .. } = self.spread();
+        let above = |x: Real<'g>| {
+            let (one, is_negative) = (x.bits.like(1u8), x.bits.is_negative());
+            let next = x.with(x.is_zero().select(one, is_negative.select(x.bits - one, x.bits + one)));
+            next.or_else(condition & !x.is_nan() & !next.is_nan(), x)
+        };
+        self.grown_to(Spread { dense: condition, ..Spread::of(&[-above(-low), above(high)]) })
     }
 
     pub fn or_either_zero(self) -> Self {

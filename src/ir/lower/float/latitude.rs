@@ -140,6 +140,14 @@ impl<'g> Scalar<'g> {
         old.refinement().map_or(self, unless)
     }
 
+    /// This float, with the latitude that its undefined bits leave it, as after a store and a load.
+    pub(in crate::ir::lower) fn with_latitude_of_bits(self, format: Format) -> Self {
+        if self.undefined.is_never_set() {
+            return self;
+        }
+        self.refined(Allowed::of_bits(Real { format, bits: self.value }, self.undefined).into())
+    }
+
     /// This, with what `f` makes of each column of the latitude of `old`.
     pub(in crate::ir::lower) fn with_latitude_mapped(
         self,

@@ -117,6 +117,11 @@ impl<'g> Lowering<'g> {
         for (term, other) in [(a, b.allowed), (b, a.allowed)] {
             if let Some(factors) = term.factors() {
                 sum.allowed = sum.allowed.or(self.fuse(licence, factors, other));
+                // Unrolling shows that a total starts at zero, and its first product can then fuse with the second.
+                if self.loop_depth > 0 && licence.flags.contains(Flags::NSZ) && other.spread.is_some() {
+                    let is_rounded = term.may_be_rewritten() | term.allowed.is_range();
+                    sum.allowed = sum.allowed.or_neighbours(other.nominal.is_zero() & is_rounded);
+                }
             }
             sum.fusible = match other.nominal.as_constant().map(f64::abs) {
                 // This is how negation was once spelled.
