@@ -139,11 +139,7 @@ impl Func {
             let rows = columns.results[0][..columns.chunks].iter_mut().zip(columns.args[0][0].iter().cycle());
             return simd.vectorize(
                 #[inline(always)]
-                move || {
-                    for (out, floats) in rows {
-                        reciprocals(permuter, env, floats, out)
-                    }
-                },
+                move || reciprocals(permuter, env, rows),
             );
         } else if env.suits_host() || !self.signature().float {
             return self.visit(Vectorized { simd, columns, env });

@@ -12,6 +12,51 @@ macro_rules! inlined {
     ($($function:item)*) => { $(#[inline(always)] $function)* };
 }
 
+/// Declares [`Func`], with a variant for each name.
+macro_rules! functions {
+    ($($name:ident = $body:expr,)*) => {
+        /// An operation that instructions are bound to.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(crate) enum Func {
+            $($name,)*
+        }
+
+        impl Func {
+            /// Every operation.
+            #[cfg(test)]
+            pub(crate) const ALL: &[Func] = &[$(Func::$name,)*];
+
+            #[inline(always)]
+            pub(crate) fn signature(self) -> &'static Signature {
+                static SIGNATURES: &[Signature] = &[$(function::signature_of($body),)*];
+                &SIGNATURES[self as usize]
+            }
+
+            /// Hands the operation's own function to `visitor`, which is compiled once for each.
+            #[inline(always)]
+            pub(crate) fn visit<V: Visitor>(self, visitor: V) -> V::Output {
+                match self {
+                    $(Func::$name => visitor.visit($body),)*
+                }
+            }
+        }
+    };
+}
+
+/// Wraps a float function, which is too large to be inlined through its `Fn` shim as SIMD needs.
+macro_rules! simd {
+    ($function:expr, $($arg:ident),*) => {
+        std::convert::identity(#[inline(always)] |env: &mut FloatEnv, $($arg),*| $function(env, $($arg),*))
+    };
+}
+
+/// Wraps a float function that is large or rare, so that it is compiled once and not for each SIMD level.
+macro_rules! once {
+    ($function:expr, $($arg:ident),*) => {
+        std::convert::identity(#[inline(never)] |env: &mut FloatEnv, $($arg),*| $function(env, $($arg),*))
+    };
+}
+
 mod approximate;
 mod arithmetic;
 mod atomic;

@@ -81,21 +81,21 @@ impl<'p> Batches<'p> {
     fn place(&self, state: &mut State, groups: Range<u64>) {
         let (size, launch) = (self.size, self.program.launch);
         let launches: Vec<Launch> = groups.map(|number| launch.at(number)).collect();
-        let by_wave = |word: &dyn Fn(&Launch, usize) -> u32| {
+        let by_wave = |word: &dyn Fn(&Launch, &mut [u32])| {
             let column = Column::build(size.wave_chunks(), |words| {
                 words.fill(0);
                 for (waves, launch) in words.chunks_mut(1 << size.group_shift).zip(&launches) {
-                    waves.iter_mut().enumerate().for_each(|(wave, own)| *own = word(launch, wave));
+                    word(launch, waves);
                 }
             });
             let (first, all) = (column.words()[0], &column.words()[..size.waves]);
             if all.iter().all(|&word| word == first) { Value::Const(first) } else { Value::Waves(column) }
         };
         for &(slot, provided) in self.program.wiring.sgprs.iter().filter(|(_, provided)| provided.names_workgroup()) {
-            let ids = by_wave(&|launch, wave| provided.word(launch, wave, size.lanes));
+            let ids = by_wave(&|launch, waves| waves.fill(provided.word(launch, 0, size.lanes)));
             state.set_cell(Cell::Scalar(slot), ids, u32::MAX);
         }
-        let waves = launch.waves(size.lanes);
-        state.active = by_wave(&|_, wave| if wave < waves { u32::MAX } else { 0 });
+        let count = launch.waves(size.lanes);
+        state.active = by_wave(&|_, waves| waves[..count].fill(u32::MAX));
     }
 }

@@ -15,8 +15,6 @@ const MAX_RUN: usize = 256;
 
 /// How the addresses of a run lie.
 enum Pattern<'a> {
-    /// No element takes part.
-    Idle,
     Same(u64),
     /// Every element takes part, each with the dword after the one before.
     Consecutive(u64),
@@ -33,7 +31,6 @@ enum Pattern<'a> {
 fn pattern<'a>(access: &Accesses<'a>, run: Range<usize>) -> Pattern<'a> {
     let on = &access.on[run.clone()];
     let addresses = match access.addresses {
-        _ if on.iter().fold(0, |any, on| any | on) == 0 => return Pattern::Idle,
         Addresses::Same(address) => return Pattern::Same(address),
         Addresses::Each(all) => &all[run.start & (all.len() - 1)..][..run.len()],
     };
@@ -54,6 +51,20 @@ fn pattern<'a>(access: &Accesses<'a>, run: Range<usize>) -> Pattern<'a> {
 fn runs(access: &Accesses) -> impl Iterator<Item = Range<usize>> + use<> {
     let (count, length) = (access.on.len(), MAX_RUN.min(1 << access.group_shift));
     (0..count).step_by(length).map(move |first| first..count.min(first + length))
+}
+
+/// A run without the elements at its ends that take no part, if any does.
+#[inline(always)]
+fn trimmed(access: &Accesses, run: Range<usize>) -> Option<Range<usize>> {
+    let on = &access.on[run.clone()];
+    if on[0] != 0 && on[on.len() - 1] != 0 {
+        return Some(run);
+    }
+    let (first, end) = on.iter().zip(0u32..).fold((u32::MAX, 0), |(first, end), (&on, at)| {
+        let off = u32::from(on == 0).wrapping_neg();
+        (first.min(at | off), end.max((at + 1) & !off))
+    });
+    (end > 0).then(|| run.start + first as usize..run.start + end as usize)
 }
 
 /// One thread's view of memory. An access outside it is for the interpreter to report.
@@ -88,7 +99,6 @@ impl<'a> BatchMemory<'a> {
         let (on, bytes, ones) = (&access.on[run.clone()], u64::from(access.bytes), access.ones());
         let buffer = |address| self.buffer(access, run.start, address);
         match pattern(access, run.clone()) {
-            Pattern::Idle => out.fill(0),
             Pattern::Same(address) => {
                 let word = buffer(address)?.load(address, access.bytes)?;
                 out.iter_mut().zip(on).for_each(|(out, &on)| *out = if on != 0 { word } else { 0 });
@@ -121,7 +131,6 @@ impl<'a> BatchMemory<'a> {
         let (on, bytes, ones) = (&access.on[run.clone()], u64::from(access.bytes), access.ones());
         let buffer = |address| self.buffer(access, run.start, address);
         match pattern(access, run.clone()) {
-            Pattern::Idle => {}
             Pattern::Same(address) => {
                 buffer(address)?.store(address, access.bytes, values[on.iter().rposition(|&on| on != 0)?])?
             }
@@ -155,7 +164,14 @@ impl Shared for BatchMemory<'_> {
             #[inline(always)]
             || {
                 for run in runs(&access) {
-                    self.load_run(&access, run.clone(), &mut out[run])?;
+                    let Some(used) = trimmed(&access, run.clone()) else {
+                        out[run].fill(0);
+                        continue;
+                    };
+                    if used != run {
+                        out[run].fill(0);
+                    }
+                    self.load_run(&access, used.clone(), &mut out[used])?;
                 }
                 Some(())
             },
@@ -167,7 +183,9 @@ impl Shared for BatchMemory<'_> {
             #[inline(always)]
             || {
                 for run in runs(&access) {
-                    self.store_run(&access, run.clone(), &values[run])?;
+                    if let Some(used) = trimmed(&access, run) {
+                        self.store_run(&access, used.clone(), &values[used])?;
+                    }
                 }
                 Some(())
             },

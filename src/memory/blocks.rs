@@ -97,7 +97,16 @@ impl CaseMemory {
 
     /// Gives the blocks from `first` on their first contents, once their `models` have keys.
     pub(super) fn fill(&mut self, first: usize, models: usize) {
-        let (regions, fills, lanes) = (self.regions.clone(), self.fills.series(), self.lanes as u32);
+        let (regions, lanes) = (self.regions.clone(), self.lanes as u32);
+        if self.junks.is_empty() {
+            let (fills, groups) = (self.fills.series(), self.groups());
+            let junks = self.junks.resized(groups);
+            self.simd.vectorize(
+                #[inline(always)]
+                move || junks.iter_mut().zip(0..).for_each(|(junk, group)| *junk = fills(group).0),
+            );
+        }
+        let junks = &*self.junks;
         let (shapes, keys) = (&self.shapes[first..], &self.keys[first..][..models]);
         let blocks = &mut self.blocks[first..][..shapes.len()];
         self.work += ((blocks.len() + 2 * models) * WIDTH) as u64 / 4;
@@ -106,19 +115,23 @@ impl CaseMemory {
             move || {
                 let mut has_one_sided = false;
                 for (model, keys) in keys.iter().enumerate() {
-                    let (mut origins, mut groups) = ([[0; WIDTH]; 4], [0; WIDTH]);
+                    let mut origins = [[0; WIDTH]; 4];
                     for at in 0..WIDTH {
                         let address = address_in(keys[at]);
                         [origins[0][at], origins[1][at], origins[2][at], origins[3][at]] =
                             origin(address, lanes, &regions);
-                        groups[at] = group_of(keys[at]) as u32;
                         has_one_sided |= regions.is_one_sided(address);
                     }
                     for number in (model..blocks.len()).step_by(models) {
-                        let (block, distance) = (&mut blocks[number], shapes[number].distance);
+                        let (block, Shape { spread, distance, .. }) = (&mut blocks[number], shapes[number]);
+                        let (group, mut fills) = (group_of(keys[0]) + distance as usize, [0; WIDTH]);
+                        match spread {
+                            Spread::Across => fills.copy_from_slice(&junks[group..][..WIDTH]),
+                            Spread::Within | Spread::Mixed => fills.fill(junks[group]),
+                        }
                         for at in 0..WIDTH {
                             let origin = [origins[0][at], origins[1][at], origins[2][at], origins[3][at]];
-                            block.set(at, fresh(origin, fills(groups[at].wrapping_add(distance))));
+                            block.set(at, fresh(origin, Junk(fills[at])));
                         }
                     }
                 }

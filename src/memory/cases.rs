@@ -16,6 +16,7 @@ use super::dword::{Block, Dword, EACH_BYTE, Mark, Trouble, WIDTH};
 use super::junk::{Fills, Junk};
 use super::races::Races;
 use super::regions::Regions;
+use super::runs::{Run, run_of};
 use crate::buffer::Buffer;
 use crate::simd::SimdLevel;
 
@@ -36,6 +37,8 @@ pub(crate) struct CaseMemory {
     /// The low bits of a workitem's number are its lane.
     pub(super) lanes: usize,
     pub(super) fills: Fills,
+    /// That of each workgroup, once a block has needed it.
+    pub(super) junks: Buffer<u32>,
     /// The first block takes the accesses of elements that are off. Those that have no shape are stale.
     pub(super) blocks: Vec<Block>,
     pub(super) shapes: Vec<Shape>,
@@ -63,6 +66,7 @@ impl CaseMemory {
             work: 0,
             lanes: 1,
             fills: Fills::One(Junk::ZEROS),
+            junks: Buffer::default(),
             blocks: vec![Block::zeroed()],
             shapes: vec![Shape::SINK],
             keys: vec![[GAP; WIDTH]],
@@ -87,6 +91,7 @@ impl CaseMemory {
         }
         (self.lanes, self.fills, self.is_troubled) = (lanes, fills, false);
         self.work = 0;
+        self.junks.resized(0);
         self.shapes.truncate(1);
         self.has_one_sided = false;
         self.forget_uses();
@@ -171,21 +176,21 @@ impl CaseMemory {
             #[inline(always)]
             move || {
                 let mut work = locations.len() as u64 / 4;
-                let whole = run_of(locations);
+                let (count, mut parts) = (locations.len() / WIDTH, [&[][..]; N]);
+                parts.iter_mut().zip(inputs).for_each(|(parts, input)| *parts = &input.as_chunks().0[..count]);
+                if let Some(first) = run_of(locations) {
+                    for (part, block) in blocks[first as usize / 4 / WIDTH..][..count].iter_mut().enumerate() {
+                        update_block(block, 8 * (first % 4), (&parts, part), out.as_chunks_mut().0, &step);
+                    }
+                    return work;
+                }
                 for start in (0..locations.len()).step_by(WIDTH) {
                     let end = locations.len().min(start + WIDTH);
-                    match Run::at(whole, start, locations, inputs[0]) {
+                    match Run::at(start, locations, inputs[0]) {
                         Run::Idle => out.get_mut(start..end).into_iter().for_each(|out| out.fill(0)),
                         Run::From(first) => {
-                            let results = update_block(
-                                &mut blocks[first as usize / 4 / WIDTH],
-                                8 * (first % 4),
-                                (inputs, start),
-                                &step,
-                            );
-                            if !out.is_empty() {
-                                out[start..][..WIDTH].copy_from_slice(&results);
-                            }
+                            let block = &mut blocks[first as usize / 4 / WIDTH];
+                            update_block(block, 8 * (first % 4), (&parts, start / WIDTH), out.as_chunks_mut().0, &step);
                         }
                         Run::Scattered => {
                             for element in start..end {
@@ -230,13 +235,13 @@ impl CaseMemory {
     /// Gives `status` each dword that both sides know, and ORs what it makes of it into its workgroup's word.
     #[inline(always)]
     pub fn scan(&mut self, statuses: &mut [u32], status: impl Fn(Dword) -> u32) {
-        let (blocks, models) = (self.blocks.iter().zip(&self.shapes).skip(1), &self.keys[..]);
+        let (blocks, models) = (self.blocks[1..].iter().zip(&self.shapes[1..]), &self.keys[..]);
         let regions = Some(&self.regions).filter(|_| self.has_one_sided);
         self.simd.vectorize(
             #[inline(always)]
             move || {
                 for (block, &shape) in blocks {
-                    let mut found = [0; WIDTH];
+                    let (mut found, group) = ([0; WIDTH], |at: usize| group_of(shape.key(models, at)));
                     for (at, found) in found.iter_mut().enumerate() {
                         *found = status(block.get(at));
                     }
@@ -245,7 +250,6 @@ impl CaseMemory {
                             *found &= u32::from(regions.is_one_sided(address_in(key))).wrapping_sub(1);
                         }
                     }
-                    let group = |at: usize| group_of(shape.key(models, at));
                     match shape.spread {
                         Spread::Across => statuses[group(0)..][..WIDTH]
                             .iter_mut()
@@ -271,59 +275,19 @@ impl CaseMemory {
     }
 }
 
-/// How the locations of a block's worth of elements lie.
-pub(super) enum Run {
-    /// No element is on.
-    Idle,
-    /// Each that is on has its own place in the block that starts at this location.
-    From(u32),
-    Scattered,
-}
-
-impl Run {
-    /// That of the elements from `start` on. `whole` is what [`run_of`] says of them all.
-    #[inline(always)]
-    pub fn at(whole: Option<u32>, start: usize, locations: &[u32], on: &[u32]) -> Self {
-        if let Some(first) = whole {
-            return Self::From(first + 4 * start as u32);
-        }
-        let (Some(locations), Some(on)) =
-            (locations[start..].first_chunk::<WIDTH>(), on[start..].first_chunk::<WIDTH>())
-        else {
-            return Self::Scattered;
-        };
-        if on[0] == 0 && on.iter().fold(0, |any, on| any | on) == 0 {
-            return Self::Idle;
-        }
-        let leader = on.iter().position(|&on| on != 0).unwrap_or(0);
-        let (first, mut gaps) = (locations[leader].wrapping_sub(4 * leader as u32), 0);
-        for at in 0..WIDTH {
-            gaps |= (locations[at] ^ first.wrapping_add(4 * at as u32)) & on[at].min(1).wrapping_neg();
-        }
-        if gaps == 0 && (first as usize / 4).is_multiple_of(WIDTH) { Self::From(first) } else { Self::Scattered }
-    }
-}
-
-/// The first of `locations`, if they go through whole blocks in order.
-#[inline(always)]
-pub(super) fn run_of(locations: &[u32]) -> Option<u32> {
-    let first = locations[0];
-    let gaps = locations.iter().zip(0..).fold(0, |any, (at, e): (_, u32)| any | at ^ (first + 4 * e));
-    (gaps == 0 && ((first as usize / 4) | locations.len()).is_multiple_of(WIDTH)).then_some(first)
-}
-
-/// Updates a block for the elements from `start` on. Their inputs are copied, so that the optimiser knows that the
+/// Updates a block for part `part` of the elements. Their inputs are copied, so that the optimiser knows that the
 /// block overlaps none.
 #[inline(always)]
 fn update_block<const N: usize>(
     block: &mut Block,
     shift: u32,
-    (inputs, start): ([&[u32]; N], usize),
+    (inputs, part): (&[&[[u32; WIDTH]]; N], usize),
+    out: &mut [[u32; WIDTH]],
     step: &impl Fn(&mut Dword, u32, [u32; N]) -> u32,
-) -> [u32; WIDTH] {
+) {
     let (mut words, mut results) = ([[0; WIDTH]; N], [0; WIDTH]);
     for (words, input) in words.iter_mut().zip(inputs) {
-        words.copy_from_slice(&input[start..][..WIDTH]);
+        *words = input[part];
     }
     for (at, result) in results.iter_mut().enumerate() {
         let (mut dword, mut own) = (block.get(at), [0; N]);
@@ -331,5 +295,7 @@ fn update_block<const N: usize>(
         *result = step(&mut dword, shift, own);
         block.set(at, dword);
     }
-    results
+    if let Some(out) = out.get_mut(part) {
+        *out = results;
+    }
 }

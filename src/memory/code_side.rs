@@ -82,12 +82,29 @@ pub(crate) fn any_on(simd: SimdLevel, on: &[u32], period: usize) -> Cow<'_, [u32
     any
 }
 
-/// The lowest and the highest address of the elements that are on. With none, the first is the greater.
+/// The AND and the OR of the addresses of the elements that are on, which all lie between the two.
+/// With none, the first is the greater.
+#[inline(always)]
+pub(crate) fn hull(addresses: &[u64], on: &[u32]) -> (u64, u64) {
+    addresses.iter().zip(on).fold((u64::MAX, 0), |(all, any), (&address, &on)| {
+        (all & (address | !wide_mask(on)), any | address & wide_mask(on))
+    })
+}
+
+/// Like [`hull`], but the lowest and the highest.
 #[inline(always)]
 pub(crate) fn bounds(addresses: &[u64], on: &[u32]) -> (u64, u64) {
-    addresses.iter().zip(on).fold((u64::MAX, 0), |(low, high), (&address, &on)| {
-        (low.min(address | !wide_mask(on)), high.max(address & wide_mask(on)))
-    })
+    let ((all, any), rows) = (hull(addresses, on), addresses.iter().zip(on));
+    if (all ^ any) >> 32 != 0 {
+        let taken = rows.filter(|(_, on)| **on != 0);
+        return taken.fold((u64::MAX, 0), |(low, high), (&address, _)| (low.min(address), high.max(address)));
+    }
+    // Only AVX-512 has a minimum of 64 bits.
+    let (low, high) = rows.fold((u32::MAX, 0), |(low, high), (&address, &on)| {
+        let off = u32::from(on == 0).wrapping_neg();
+        (low.min(address as u32 | off), high.max(address as u32 & !off))
+    });
+    (all >> 32 << 32 | u64::from(low), all >> 32 << 32 | u64::from(high))
 }
 
 /// Global memory, LDS and callers' frames. Each method gives nothing if only the interpreter can go on.

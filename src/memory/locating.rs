@@ -229,9 +229,13 @@ impl CaseMemory {
         self.simd.vectorize(
             #[inline(always)]
             || {
-                for (own, group) in locations.chunks_exact_mut(period).zip(0u32..) {
-                    for ((location, first), stride) in own.iter_mut().zip(&firsts).zip(&strides) {
-                        *location = first + stride * group;
+                let parts = locations.as_chunks_mut::<WIDTH>().0;
+                let rows = firsts.as_chunks::<WIDTH>().0.iter().zip(strides.as_chunks::<WIDTH>().0);
+                for (part, (&first, &strides)) in rows.enumerate() {
+                    let mut next = first;
+                    for own in parts[part..].iter_mut().step_by(period / WIDTH) {
+                        *own = next;
+                        next.iter_mut().zip(strides).for_each(|(location, stride)| *location += stride);
                     }
                 }
             },

@@ -27,10 +27,11 @@ mod order;
 mod pages;
 mod races;
 mod regions;
+mod runs;
 
 pub(crate) use buffer::{Buffer, Contents, store_bits};
 pub(crate) use cases::CaseMemory;
-pub(crate) use code_side::{Accesses, Addresses, Shared, any_on, bounds};
+pub(crate) use code_side::{Accesses, Addresses, Shared, any_on, bounds, hull};
 pub(crate) use device::Device;
 pub(crate) use dword::{Dword, Mark, Trouble};
 pub(crate) use journal::{Entry, Journal, Transfer, changed_bytes};

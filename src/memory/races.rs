@@ -2,11 +2,18 @@
 //!
 //! Each byte remembers who has used it since the workgroup's last barrier, and how. Two workitems race if
 //! either writes plainly, or if only one of them is atomic. To write what is there already is let pass.
+//!
+//! Most accesses have their dwords to themselves, or share them only with other reads. Such a one cannot race yet,
+//! so it is *deferred*: its bytes are only marked if another access comes near them, or a barrier.
 
 use std::ops::Range;
 
-use super::cases::{CaseMemory, Run, SCALAR_WORK, run_of};
+use super::cases::{CaseMemory, SCALAR_WORK};
 use super::dword::{Trouble, WIDTH};
+use super::runs::{Run, are_in_order, span};
+
+/// The most accesses that are deferred at once.
+const MAX_DEFERRED: usize = 16;
 
 /// How the reference uses a byte.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,9 +43,21 @@ struct Uses {
     operations: Vec<Words>,
 }
 
+struct Deferred {
+    kind: Use,
+    bytes: u32,
+    span: Range<u32>,
+    /// Where its locations, and then its flags, are in [`Races::copies`].
+    copy: Range<usize>,
+}
+
 #[derive(Default)]
 pub(super) struct Races {
     uses: Uses,
+    /// All the dwords that have been marked lie in this.
+    marked: Option<Range<u32>>,
+    deferred: Vec<Deferred>,
+    copies: Vec<u32>,
     /// How many barriers each workgroup has passed.
     epochs: Vec<u32>,
 }
@@ -48,6 +67,14 @@ impl Races {
         self.uses.bytes.iter_mut().chain([&mut self.uses.operations]).for_each(Vec::clear);
         self.uses.is_split = false;
         self.epochs.clear();
+        self.marked = None;
+        self.deferred.clear();
+        self.copies.clear();
+    }
+
+    fn widen_marked(&mut self, span: Range<u32>) {
+        let old = self.marked.take().unwrap_or(span.clone());
+        self.marked = Some(old.start.min(span.start)..old.end.max(span.end));
     }
 }
 
@@ -152,8 +179,47 @@ impl CaseMemory {
     /// Notes how the workitems of each workgroup are about to use `bytes` bytes, to find races.
     /// A write comes with its values. The workitems of atomic `operation` may come in several calls.
     pub fn note_uses(&mut self, kind: Use, locations: &[u32], on: &[u32], bytes: u32, values: &[u32], operation: u32) {
+        let (span, is_harmless) = self.simd.vectorize(
+            #[inline(always)]
+            || (span(locations, on), kind == Use::Read || kind == Use::Write && are_in_order(locations, on)),
+        );
+        self.work += locations.len() as u64 / 4;
+        if span.is_empty() {
+            return;
+        }
+        let (races, is_near) = (&mut self.races, |other: &Range<u32>| other.start < span.end && span.start < other.end);
+        let mut near = races.deferred.iter().filter(|other| is_near(&other.span));
+        if is_harmless
+            && races.deferred.len() < MAX_DEFERRED
+            && !races.marked.as_ref().is_some_and(is_near)
+            && near.clone().all(|other| [other.kind, kind] == [Use::Read; 2])
+        {
+            let start = races.copies.len();
+            races.copies.extend_from_slice(locations);
+            races.copies.extend_from_slice(on);
+            return races.deferred.push(Deferred { kind, bytes, span, copy: start..races.copies.len() });
+        }
+        if near.next().is_some() {
+            self.mark_deferred();
+        }
+        self.races.widen_marked(span);
+        self.mark_uses(kind, locations, on, bytes, values, operation);
+    }
+
+    fn mark_deferred(&mut self) {
+        let mut copies = std::mem::take(&mut self.races.copies);
+        for Deferred { kind, bytes, span, copy } in std::mem::take(&mut self.races.deferred) {
+            let (locations, on) = copies[copy.clone()].split_at(copy.len() / 2);
+            self.races.widen_marked(span);
+            self.mark_uses(kind, locations, on, bytes, &[], 0);
+        }
+        copies.clear();
+        self.races.copies = copies;
+    }
+
+    fn mark_uses(&mut self, kind: Use, locations: &[u32], on: &[u32], bytes: u32, values: &[u32], operation: u32) {
         let (shift, groups) = ((locations.len() / self.groups()).ilog2(), self.groups());
-        let (Races { uses, epochs }, blocks, troubles) = (&mut self.races, &self.blocks, &mut self.troubles);
+        let (Races { uses, epochs, .. }, blocks, troubles) = (&mut self.races, &self.blocks, &mut self.troubles);
         uses.prepare(self.shapes.len(), kind, bytes);
         epochs.resize(groups, 0);
         let (ones, mut last, mut is_troubled) = (u32::MAX >> (32 - 8 * bytes), (0, 0), false);
@@ -184,10 +250,10 @@ impl CaseMemory {
         self.work += self.simd.vectorize(
             #[inline(always)]
             || {
-                let (mut work, whole) = (locations.len() as u64 / 4, run_of(locations));
+                let mut work = locations.len() as u64 / 4;
                 for start in (0..locations.len()).step_by(WIDTH) {
                     let own = on[start..].first_chunk().filter(|_| 1 << shift >= WIDTH);
-                    let is_done = match (own, Run::at(whole, start, locations, on)) {
+                    let is_done = match (own, Run::at(start, locations, on)) {
                         (_, Run::Idle) => true,
                         (Some(&on), Run::From(first)) => {
                             let usage = Usage {
@@ -214,7 +280,47 @@ impl CaseMemory {
 
     /// Orders all that a workgroup has done before all that it will do.
     pub fn pass_barrier(&mut self, group: usize) {
+        self.mark_deferred();
         self.races.epochs.resize(self.groups(), 0);
         self.races.epochs[group] += 1;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::memory::{Fills, Junk, Regions};
+    use crate::simd::SimdLevel;
+
+    /// The trouble of each workgroup after some random accesses and barriers.
+    fn troubles(seed: u64, defers: bool) -> Vec<Trouble> {
+        let (mut memory, mut dice) = (CaseMemory::new(SimdLevel::default()), fastrand::Rng::with_seed(seed));
+        memory.start(2, 32, Fills::One(Junk::ZEROS), &Regions::default(), true);
+        for operation in 0..dice.u32(2..7) {
+            let (base, step) = (0x1000 * dice.u64(1..4) + 4 * dice.u64(..2), [0, 1, 4, 4, 4, 8][dice.usize(..6)]);
+            let addresses: Vec<u64> = (0..32).map(|lane| base + step * lane).collect();
+            let mask = [u64::MAX, dice.u64(..), 1 << dice.u32(..64)][dice.usize(..3)];
+            let (on, mut locations): (Vec<u32>, _) = ((0..64).map(|at| (mask >> at) as u32 & 1).collect(), [0; 64]);
+            memory.locate(&addresses, 0, &on, 5, &mut locations);
+            let kind = [Use::Read, Use::Read, Use::Write, Use::Atomic][dice.usize(..4)];
+            let values: Vec<u32> = (1..=64).filter(|_| kind == Use::Write).collect();
+            let note = if defers { CaseMemory::note_uses } else { CaseMemory::mark_uses };
+            note(&mut memory, kind, &locations, &on, if step == 1 { 1 } else { 4 }, &values, operation);
+            if dice.u32(..4) == 0 {
+                memory.pass_barrier(dice.usize(..2));
+            }
+        }
+        memory.troubles
+    }
+
+    #[test]
+    fn deferring_changes_no_trouble() {
+        let mut races = 0;
+        for seed in 0..2000 {
+            let found = troubles(seed, true);
+            assert_eq!(found, troubles(seed, false), "seed {seed}");
+            races += u32::from(found[0].contains(Trouble::RACE));
+        }
+        assert!((200..1800).contains(&races), "{races} raced");
     }
 }

@@ -17,8 +17,9 @@ inlined! {
         let (a, b, unit) = (a as i32 as f32 * f32::power_of_two(-(shift as i32)), b as i32 as f32, f32::power_of_two(23));
         // Below 2^23 a float has places after the point, which adding that much rounds away.
         let (small, large) = (a.mul_add(b, unit).to_bits() - unit.to_bits(), a * b);
-        let significand = F32::nearest(large).fraction() as u32 | F32::MIN_NORMAL as u32;
-        if large < unit { small } else { significand << u32::from(large >= 2.0 * unit) }
+        // Its bits count by ones up to 2^24, and then by twos.
+        let steps = large.to_bits().wrapping_sub(unit.to_bits());
+        if large < unit { small } else { steps.wrapping_add(steps.max(1 << 23)) }
     }
 
     /// `a² / 2^shift`, truncated.

@@ -8,8 +8,8 @@ use super::fixed::{float_product, product, rounded, square};
 use super::{Curve, conclude};
 use crate::alu::float::arithmetic::split;
 use crate::alu::float::format::{F32, F64, Format, Host};
-use crate::alu::{Chunk, FloatEnv};
-use crate::simd::Permuter;
+use crate::alu::{CHUNK, Chunk, FloatEnv};
+use crate::simd::{Permuter, Table};
 
 /// A function that doubles have too.
 pub(crate) trait Root: Curve {
@@ -39,14 +39,20 @@ inlined! {
         (u64::from(segment[0]) << 9) - (u64::from(linear) << 6) + curvature(segment, offset, 8, 12)
     }
 
-    /// [`reciprocal`] rounded to Q24, for a float's fraction in its segment. Words and floats vectorise best.
-    fn reciprocal_in([constant, linear, quadratic, cubic]: Segment, fraction: u32) -> u32 {
+    /// The linear term of [`reciprocal`], for a float's fraction. Words and floats vectorise better than long products.
+    fn linear_term(linear: u32, fraction: u32) -> u32 { (float_product(linear, fraction << 6 & OFFSET, 20) + 1) >> 1 }
+
+    /// Likewise the two factors of its [`curvature`], given both coefficients in one word.
+    fn curvature_factors(bends: u32, fraction: u32) -> [u32; 2] {
         let offset = fraction << 6 & OFFSET;
-        let linear = (float_product(linear, offset, 20) + 1) >> 1;
-        let bend = cubic * ((offset >> 4) + 1);
-        let slope = (quadratic << 8) - ((bend + 0x7ff + (bend >> 12 & 1)) >> 12);
+        let bend = (bends & 0xffff) * ((offset >> 4) + 1);
+        let slope = (bends >> 16 << 8) - ((bend + 0x7ff + (bend >> 12 & 1)) >> 12);
         // A quarter of a square, truncated, is the product of its root's two halves.
-        let square = ((offset >> 8) * (((offset >> 7) + 1) >> 1)) >> 8;
+        [slope, ((offset >> 8) * (((offset >> 7) + 1) >> 1)) >> 8]
+    }
+
+    /// The sum of those terms, rounded to Q24.
+    fn sum_of_terms(constant: u32, linear: u32, [slope, square]: [u32; 2]) -> u32 {
         let rest = ((constant % 8) << 9).wrapping_add(float_product(slope, square, 23)).wrapping_sub(linear << 6) as i32;
         (constant / 8 * 2).wrapping_add_signed((rest + 0x3ff + (rest >> 11 & 1)) >> 11)
     }
@@ -117,30 +123,40 @@ impl Curve for Rcp {
 }
 
 /// [`RCP`] by coefficient. The last two share a word.
-static RCP_COLUMNS: [[u32; 32]; 3] = {
+static RCP_COLUMNS: [Table; 3] = {
     let (mut columns, mut at) = ([[0; 32]; 3], 0);
     while at < 32 {
         let [constant, linear, quadratic, cubic] = RCP[at];
         [columns[0][at], columns[1][at], columns[2][at]] = [constant, linear, quadratic << 16 | cubic];
         at += 1;
     }
-    columns
+    [Table::new(columns[0]), Table::new(columns[1]), Table::new(columns[2])]
 };
 
-/// The reciprocals of a chunk of floats, of which every integer division needs one. Exceptions are not recorded.
+/// The reciprocals of floats, of which every integer division needs one. Exceptions are not recorded.
+///
+/// It goes in short loops, since the host cannot overlap the rounds of a long one.
 #[inline(always)]
-pub fn reciprocals(permuter: Permuter, env: FloatEnv, floats: &Chunk, out: &mut Chunk) {
-    let mut segments = *floats;
-    segments.0.iter_mut().for_each(|float| *float >>= OFFSET_BITS - 6);
-    let mut found = [Chunk::ZERO; 3];
-    for (found, column) in found.iter_mut().zip(&RCP_COLUMNS) {
-        permuter.look_up(column, &segments.0, &mut found.0);
-    }
-    for (at, out) in out.0.iter_mut().enumerate() {
-        let (a, bends) = (F32(floats.0[at]), found[2].0[at]);
-        let segment = [found[0].0[at], found[1].0[at], bends >> 16, bends & 0xffff];
-        let measured = scaled_reciprocal(a.flushed_if(true), reciprocal_in(segment, a.fraction() as u32));
-        *out = conclude::<Rcp, F32>(&mut env.on_host(), a, measured.flushed_if(true)).0;
+pub fn reciprocals<'a>(permuter: Permuter, env: FloatEnv, rows: impl Iterator<Item = (&'a mut Chunk, &'a Chunk)>) {
+    let [mut segments, mut constants, mut linears, mut bends] = [[0; CHUNK]; 4];
+    for (Chunk(out), &Chunk(floats)) in rows {
+        for at in 0..CHUNK {
+            segments[at] = floats[at] >> (OFFSET_BITS - 6);
+        }
+        permuter.look_up(&RCP_COLUMNS, &segments, [&mut constants, &mut linears, &mut bends]);
+        for at in 0..CHUNK {
+            linears[at] = linear_term(linears[at], floats[at]);
+        }
+        for at in 0..CHUNK {
+            [bends[at], segments[at]] = curvature_factors(bends[at], floats[at]);
+        }
+        for at in 0..CHUNK {
+            constants[at] = sum_of_terms(constants[at], linears[at], [bends[at], segments[at]]);
+        }
+        for at in 0..CHUNK {
+            let measured = scaled_reciprocal(F32(floats[at]).flushed_if(true), constants[at]).flushed_if(true);
+            out[at] = conclude::<Rcp, F32>(&mut env.on_host(), F32(floats[at]), measured).0;
+        }
     }
 }
 
@@ -205,7 +221,9 @@ impl Root for Sqrt {
 #[test]
 fn the_quick_reciprocal_is_the_cubic() {
     let differs = |&fraction: &u32| {
-        u64::from(reciprocal_in(RCP[fraction as usize >> 18], fraction)) != rounded(reciprocal(fraction << 6), 11)
+        let [constant, linear, bends] = RCP_COLUMNS.each_ref().map(|column| column.words[fraction as usize >> 18]);
+        let quick = sum_of_terms(constant, linear_term(linear, fraction), curvature_factors(bends, fraction));
+        u64::from(quick) != rounded(reciprocal(fraction << 6), 11)
     };
     assert_eq!((0..1 << 23).find(differs), None);
 }

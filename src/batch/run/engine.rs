@@ -32,7 +32,8 @@ pub(crate) fn run<'p>(
     let plan = start.plan;
     start.started = start.active.clone();
     let mut finished = Finished { ended: None, dispatched: 0 };
-    let mut waiting = Vec::from_iter(start.check_mode().map(|()| start));
+    let has_waves = start.size.any(&start.active, &Value::ONES);
+    let mut waiting = Vec::from_iter(start.check_mode().filter(|()| has_waves).map(|()| start));
     let mut steps_left = max_steps;
     while let Some(next) =
         (0..waiting.len()).min_by_key(|&path| plan.order(waiting[path].pc)).filter(|_| !is_interrupted())

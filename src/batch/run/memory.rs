@@ -6,7 +6,7 @@ use crate::alu::{CHUNK, Func};
 use crate::batch::cells::Cells;
 use crate::batch::value::{Column, Value, charge};
 use crate::isa::BufferMode;
-use crate::memory::{Accesses, Addresses, Regions, any_on, bounds};
+use crate::memory::{Accesses, Addresses, Regions, any_on, hull};
 use crate::micro::address::{self, Access, Address, Addressing};
 use crate::micro::{Atomic, BitSlice, Cell};
 use crate::target::Target;
@@ -100,7 +100,7 @@ fn locate_each(
             flats[at] = flatten(regions, address, bytes, workitem);
         }
     }
-    let (low, high) = bounds(flats, on);
+    let (low, high) = hull(flats, on);
     if low > high {
         return 0;
     } else if has_one_holder(regions, low, high) {

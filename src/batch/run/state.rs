@@ -65,7 +65,7 @@ impl<'p> State<'p> {
             memory,
             registers: vec![None; plan.registers.len()],
             given: None,
-            others: FxHashMap::default(),
+            others: FxHashMap::with_capacity_and_hasher(7, Default::default()),
             edges: vec![Value::ZERO; (2 * plan.branches.len()).div_ceil(32)],
             exec: None,
         }
