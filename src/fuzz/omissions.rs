@@ -50,7 +50,10 @@ pub(super) fn omissions(harness: &Harness, tally: &Tally, unreached: &[usize]) -
             !duties.limits.has_ids && spec.needs(Needs::WORKGROUP_ID),
             "workgroups but the first, as nothing says where their ids go",
         ),
-        (spec.needs(Needs::ATOMICS | Needs::BARRIER | Needs::VOLATILE), "some cache bits and invalidations"),
+        (
+            spec.needs(Needs::ATOMICS | Needs::FENCES | Needs::BARRIER | Needs::VOLATILE),
+            "some cache bits and invalidations",
+        ),
         (spec.needs(Needs::ATOMICS), "what other workgroups would store meanwhile"),
         (spec.needs(Needs::ATOMICS) && spec.needs(Needs::LDS_VARIABLES), "the order of accesses to LDS variables"),
         (

@@ -58,6 +58,7 @@ bitflags::bitflags! {
         const ATOMICS = 1 << 12;
         /// A call of a function outside the file that may use any memory.
         const OPAQUE_CALLS = 1 << 20;
+        const FENCES = 1 << 21;
         const VOLATILE = 1 << 13;
         const LOOPS = 1 << 14;
         /// What the code gave, to follow it where several answers are allowed.

@@ -114,6 +114,7 @@ impl<'g> Lowering<'g> {
     }
 
     pub(super) fn fence(&mut self, order: Order) {
+        self.facts.needs |= Needs::FENCES;
         let note = MemoryOp::Note { bytes: 0, store: false, volatile: false, order };
         self.graph.effect(Op::Memory(note), &[self.running(), self.graph.zero(64)]);
     }
