@@ -23,6 +23,8 @@ const KEPT_MESSAGES: u64 = 1 << 20;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Limits {
     pub time: Duration,
+    /// Whole seconds on a processor, which a busy machine does not stretch. Only Linux enforces it.
+    pub processor_seconds: Option<u64>,
     pub interrupt: Option<&'static AtomicBool>,
 }
 
@@ -135,6 +137,29 @@ fn stop(child: &mut Child, cause: Cause) {
     _ = child.kill().and_then(|()| child.wait());
 }
 
+/// The child is sent SIGXCPU after this long, which LLVM answers with the pass and the function that it is in.
+#[cfg(target_os = "linux")]
+fn limit_processor_time(child: &Child, seconds: u64) {
+    use rustix::process::{Pid, Resource, Rlimit, prlimit};
+    let limit = Rlimit { current: Some(seconds), maximum: Some(seconds.saturating_add(1)) };
+    // If it has ended, or has a lower limit already, nothing is lost.
+    _ = prlimit(Some(Pid::from_child(child)), Resource::Cpu, limit);
+}
+
+/// Whether a child, or the tool behind a wrapper script, ended for its limit on processor time.
+fn has_spent_its_time(status: ExitStatus) -> bool {
+    #[cfg(target_os = "linux")]
+    {
+        let signal = std::os::unix::process::ExitStatusExt::signal(&status).or(status.code().map(|code| code - 128));
+        signal == Some(rustix::process::Signal::XCPU.as_raw())
+    }
+    #[cfg(not(target_os = "linux"))]
+    {
+        _ = status;
+        false
+    }
+}
+
 /// The child's output and exit status, unless it must be stopped first.
 fn watch(child: &mut Child, messages: &File, limits: Limits) -> io::Result<Result<(Vec<u8>, ExitStatus), Cause>> {
     let (start, (sender, receiver)) = (Instant::now(), mpsc::channel());
@@ -186,6 +211,8 @@ pub(crate) fn run(
             std::os::unix::process::CommandExt::process_group(&mut command, 0);
         }
         let mut child = command.stdin(stdin).stdout(Stdio::piped()).stderr(stderr.try_clone()?).spawn()?;
+        #[cfg(target_os = "linux")]
+        limits.processor_seconds.into_iter().for_each(|seconds| limit_processor_time(&child, seconds));
         let ended = watch(&mut child, &stderr, limits);
         match ended {
             Ok(Ok(_)) => {}
@@ -205,6 +232,9 @@ pub(crate) fn run(
         // An unknown processor is only a warning to LLVM.
         Ok((output, status)) if status.success() && !messages.contains("not a recognized processor") => {
             return Ok((output, messages));
+        }
+        Ok((_, status)) if has_spent_its_time(status) => {
+            (Cause::Hang, "did not end within its processor time".to_owned())
         }
         // A wrapper script passes a signal on as a status above 128.
         Ok((_, status)) if has_crashed || status.code().is_none_or(|code| !(0..=128).contains(&code)) => {

@@ -64,6 +64,8 @@ bitflags! {
         const TG_SPLIT = 1 << 28;
         /// A workgroup keeps to one compute unit of its processor (`+cumode`).
         const CU_MODE = 1 << 29;
+        /// The stack is reached by `scratch_*` instructions, by choice (`+enable-flat-scratch`).
+        const FLAT_SCRATCH = 1 << 27;
         /// Full-rate 64-bit shifts.
         const FAST_F64 = 1 << 7;
         /// `v_mad_f32` and `v_mac_f32`.
@@ -269,6 +271,9 @@ impl Target {
                 "xnack" => self.features.set(Features::XNACK_ON, enabled && self.has(Features::XNACK)),
                 "tgsplit" => self.features.set(Features::TG_SPLIT, enabled && self.has(Features::GFX90A)),
                 "cumode" => self.features.set(Features::CU_MODE, enabled && self.generation >= Generation::Gfx10),
+                "enable-flat-scratch" => {
+                    self.features.set(Features::FLAT_SCRATCH, enabled && self.generation >= Generation::Gfx9)
+                }
                 "real-true16" => self.features.set(Features::TRUE16, enabled && self.generation >= Generation::Gfx11),
                 name if enabled && name.starts_with("wave") => {
                     return Err(Error::input(format!("`{name}` is neither wavefrontsize32 nor wavefrontsize64")));

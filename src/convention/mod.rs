@@ -280,6 +280,7 @@ impl Call<'_> {
     /// Whether the stack is reached by `scratch_*` instructions, with no buffer descriptor.
     fn has_flat_stack(&self) -> bool {
         self.target.has_architected_stack()
+            || self.target.has(crate::target::Features::FLAT_SCRATCH)
             || self.usage.uses_segment(Segment::Scratch)
             || self.flags.iter().any(|flag| flag.contains("+enable-flat-scratch"))
             || self.has_feature("enable-flat-scratch")

@@ -93,16 +93,23 @@ pub(super) const CLUES: &[Clue] = &[
     // Machine instructions that only a combine of several operations makes.
     listing("dot", &["v_dot"]).by(Types::I64.union(Types::HALF)),
     listing("bitop3", &["v_bitop3"]).beside(&["xor"]),
+    listing("fract", &["v_fract"]).beside(&["fsub"]),
     listing("legacy-min-max", &["v_min_legacy", "v_max_legacy"]),
 
-    ir("atomic", &["atomicrmw", "cmpxchg"]).by(Types::I64),
+    ir_on("fat-pointer", &["*"], Types::BUFFER),
+    ir("", &["amdgcn.raw*", "amdgcn.struct*", "amdgcn.s.buffer*", "amdgcn.make*"]),
+    ir("", &["atomicrmw", "cmpxchg"]).by(Types::I8.union(Types::I16).union(Types::I64).union(Types::HALF).union(Types::FLOAT).union(FORMAT)),
+    ir("whole-wave", &["amdgcn.set.inactive", "amdgcn.strict.wwm"]),
     ir("wave-reduce", &["amdgcn.wave.reduce.*"]).by(Types::I64),
     ir("", &["fptrunc.round", "set.rounding", "call", "alloca", "memmove", "memcpy", "memset"]),
+    ir("", &["loop"]),
     ir("branch", &["br", "switch"]),
     ir("bfe", &["amdgcn.ubfe", "amdgcn.sbfe"]).by(Types::I64),
     ir("mul24", &["amdgcn.mul*"]),
     ir("", &["amdgcn.update*", "amdgcn.ds*", "amdgcn.read*", "amdgcn.ballot", "amdgcn.mbcnt*", "amdgcn.f*", "amdgcn.c*"]),
-    ir("", &["amdgcn.s*", "amdgcn.udot*", "amdgcn.msad*", "amdgcn.perm", "amdgcn.lerp", "amdgcn.alignbyte"]),
+    ir("", &["amdgcn.s*", "amdgcn.udot*", "amdgcn.msad*", "amdgcn.perm*", "amdgcn.lerp", "amdgcn.alignbyte"]),
+    ir("", &["amdgcn.mov*", "amdgcn.wave*", "amdgcn.write*", "amdgcn.i*", "amdgcn.bitop3", "amdgcn.r*", "amdgcn.exp2", "amdgcn.log"]),
+    ir("", &["addrspacecast", "experimental.constrained.*", "pow", "powi", "exp*", "log*", "sin", "cos"]),
 
     // A width that the reducer could not make ordinary is a matter for the legaliser, whatever the operation.
     ir_on("kernel-argument", &["kernel"], Types::ODD64),
@@ -149,6 +156,6 @@ pub(super) const CLUES: &[Clue] = &[
     ir("logic", &["and", "or", "xor"]).by(SHAPE.union(Types::I1)),
     ir("", &["bitcast"]).by(Types::I1.union(Types::I8)),
     ir("extend", &["zext", "sext", "trunc"]).by(SHAPE.union(Types::I1)),
-    ir("", &["store", "freeze"]).by(SHAPE.union(Types::I1)),
+    ir("", &["getelementptr", "store", "freeze"]).by(SHAPE.union(Types::I1)),
     ir("", &["*"]).by(SHAPE.union(Types::I1)),
 ];

@@ -163,7 +163,7 @@ pub(super) fn cuts(function: &Outline) -> Vec<Edit> {
         if controls.contains(&value) {
             continue;
         }
-        if is_plain(&line.ty) || line.ty.is_global_pointer() {
+        if is_plain(&line.ty) || line.ty.is_global_pointer() || matches!(line.ty, Type::Pointer(3 | 7)) {
             edits.push(Edit::ToArgument(value, false));
             edits.extend(has_uniform.then_some(Edit::ToArgument(value, true)));
         }

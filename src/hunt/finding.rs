@@ -126,9 +126,15 @@ impl Reduced {
         let function = field("function").or_else(|| Some(ir.functions().last()?.to_owned())).unwrap_or_default();
         let case = Case::cut_out(ir.source.text(), &function).map_err(|error| ir.source.blame(error))?;
         // This llc may lack the processor or a flag. Either way the case does not fail.
-        let failing =
-            first_failure(case, &Setup { llc, options }, stated["seed"].as_u64().unwrap_or(0)).unwrap_or_default();
-        Ok((field("signature"), failing.and_then(Self::new)))
+        let failing = first_failure(case, &Setup { llc, options }.impatient(10), stated["seed"].as_u64().unwrap_or(0))
+            .unwrap_or_default();
+        // One that a hunt saved is as small as it gets.
+        let is_own = |failing: &Failing| field("kind") == Some(failing.symptom.kind().to_string());
+        let reduced = failing.and_then(|failing| match field("signature").filter(|_| is_own(&failing)) {
+            Some(signature) => Some(Self { pattern: Pattern::new(&failing, true), failing, signature }),
+            None => Self::new(failing),
+        });
+        Ok((field("signature"), reduced))
     }
 
     /// A name for its cause, which other failures with that cause share.
@@ -160,7 +166,7 @@ impl Reduced {
             ir: self.ir(),
             instructions: case
                 .outline()
-                .map_or_else(|_| super::pattern::steps(&case.text).len(), |function| instructions(&function)),
+                .map_or_else(|_| case.text.matches("\n  ").count(), |function| instructions(&function)),
             failures: 1,
             is_known: false,
             folder: None,

@@ -123,8 +123,9 @@ pub struct Hunt {
 impl Hunt {
     /// How long a hunt lasts that is given no limit.
     pub const DEFAULT_TIME: Duration = Duration::from_secs(60);
-    /// A limit on one call of llc that suits a hunt, whose batches take a fraction of a second.
-    pub const LLC_TIME_LIMIT: Duration = Duration::from_secs(10);
+    /// A limit on one call of llc that suits a hunt, whose batches take a fraction of a second. On Linux, a call
+    /// is also taken to hang once it has had a processor for a tenth of its limit.
+    pub const LLC_TIME_LIMIT: Duration = Duration::from_secs(30);
 
     /// A hunt on all cores. The features and triple of `options` apply to every program.
     pub fn new(llc: Llc, options: LoadOptions) -> Self {

@@ -23,6 +23,10 @@ bitflags::bitflags! {
         const BFLOAT = 1 << 9;
         const FLOAT = 1 << 10;
         const DOUBLE = 1 << 11;
+        /// A pointer into a buffer.
+        const BUFFER = 1 << 13;
+        /// A vector of one element.
+        const SINGLE = 1 << 14;
     }
 }
 
@@ -85,7 +89,12 @@ impl Step {
         } else {
             instruction
         };
-        Some(Self { operation, types: data.split([' ', ',', '(', ')', '<', '>', ']']).map(Types::of_word).collect() })
+        let rare = [("addrspace(7)", Types::BUFFER), ("<1 x", Types::SINGLE)];
+        let rare = rare.into_iter().filter(|(text, _)| data.contains(text)).map(|(_, types)| types);
+        Some(Self {
+            operation,
+            types: data.split([' ', ',', '(', ')', '<', '>', ']']).map(Types::of_word).chain(rare).collect(),
+        })
     }
 
     /// Whether its operation is one of `names`, which may end with `*`.
@@ -96,9 +105,14 @@ impl Step {
     }
 }
 
-/// The instructions of a function's text.
+/// The instructions of a function's text, and one named `loop` if it jumps back.
 pub(super) fn steps(text: &str) -> Vec<Step> {
-    text.lines().filter_map(Step::of).collect()
+    let loops = text.match_indices("label %").any(|(at, start)| {
+        let label = text[at + start.len()..].split([',', ' ', '\n']).next().unwrap_or("");
+        text[..at].contains(&format!("\n{label}:"))
+    });
+    let loops = loops.then(|| Step { operation: "loop".to_owned(), types: Types::empty() });
+    text.lines().filter_map(Step::of).chain(loops).collect()
 }
 
 /// What the programs that meet one cause have in common.

@@ -74,7 +74,7 @@ fn originals(paths: &[PathBuf]) -> Result<Vec<(Case, Outline)>> {
 impl Plan {
     /// Fails if llc cannot be run as it is given.
     pub fn new(hunt: &Hunt) -> Result<Self> {
-        let base = Setup { llc: hunt.llc.clone(), options: hunt.options.clone() };
+        let base = Setup { llc: hunt.llc.clone(), options: hunt.options.clone() }.impatient(10);
         let flagged = option(&base.llc.flags, "mcpu").last().map(str::parse).transpose()?;
         let given: Vec<Target> = hunt.targets.iter().copied().chain(base.options.mcpu).chain(flagged).collect();
         let usual = PROCESSORS.iter().map(|name| name.parse()).collect::<Result<Vec<Target>>>()?;
@@ -108,6 +108,11 @@ impl Plan {
         if target.generation() >= Generation::Gfx10 && !has_wave_size && chance(&mut rng, 30) {
             options.mattr += ",+wavefrontsize64";
         }
+        let has_scratch = llc.flags.iter().chain([&options.mattr]).any(|text| text.contains("flat-scratch"));
+        let may_choose = target.generation() >= Generation::Gfx9 && !target.has_architected_stack();
+        if may_choose && !has_scratch && chance(&mut rng, 10) {
+            options.mattr += ",+enable-flat-scratch";
+        }
         if original.is_none()
             && options.mtriple.is_none()
             && target.generation() > Generation::Gfx6
@@ -128,8 +133,13 @@ impl Plan {
             setup.llc.flags.push("-global-isel-abort=0".to_owned());
         }
         let triple = option(&setup.llc.flags, "mtriple").last().or(setup.options.mtriple.as_deref());
-        let has_shaders = triple.is_none_or(|triple| !triple.contains("amdhsa"));
-        Batch { setup, rng, generator: Generator { target, features: Features::all(), has_shaders }, original }
+        let mut features = Features::all();
+        features.set(Features::HSA, triple.is_some_and(|triple| triple.contains("amdhsa")));
+        // The two selectors pass them differently there, and nothing shows which of them was used.
+        features.set(Features::HALVES, target.generation() >= Generation::Gfx8 || !setup.uses_global_isel());
+        let attributes = option(&setup.llc.flags, "mattr").chain([setup.options.mattr.as_str()]);
+        let target = attributes.fold(target, |target, list| target.with_attributes(list).unwrap_or(target));
+        Batch { setup, rng, generator: Generator { target, features }, original }
     }
 }
 

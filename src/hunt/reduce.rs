@@ -16,8 +16,10 @@ use crate::ir::Outline;
 const ROUND: usize = 40;
 /// How many edits are weighed for a round. In a long function the rest wait for their turn.
 const WEIGHED: usize = 400;
-/// How many rounds a hang gets, since each costs the whole limit on time.
-const HANG_ROUNDS: usize = 4;
+/// How many times less budget the first cuts get.
+const ROUGH: f64 = 8.0;
+/// How many rounds a hang gets, since each costs a second or more.
+const HANG_ROUNDS: usize = 6;
 
 /// A case that fails.
 #[derive(Clone, Debug)]
@@ -35,6 +37,8 @@ impl Failing {
         let Ok(mut function) = self.case.outline() else { return };
         let (original, kind) = (self.symptom.clone(), self.symptom.kind());
         let is_enough = |failure: &_| matches!(&original, Symptom::Tool(own) if crash_site(own) == crash_site(failure));
+        // A few small functions show a hang sooner than a batch does. The last is tried with the whole limit.
+        let setup = if kind == BugKind::Hang { self.setup.clone().impatient(30) } else { self.setup.clone() };
         // Edits that were of no use may be of some once others have been made.
         let (mut spent, mut is_stale, mut promising) = (FxHashSet::default(), false, Vec::<Edit>::new());
         for _ in 0..if kind == BugKind::Hang { HANG_ROUNDS } else { usize::MAX } {
@@ -73,8 +77,7 @@ impl Failing {
                 }
             }
             promising.clear();
-            let trials =
-                if cases.is_empty() { Vec::new() } else { self.setup.try_all(&cases, self.budget, &is_enough) };
+            let trials = if cases.is_empty() { Vec::new() } else { setup.try_all(&cases, self.budget, &is_enough) };
             let mut is_smaller = false;
             for (((edit, edited), case), trial) in round.into_iter().zip(cases).zip(trials) {
                 match trial.symptom().filter(|symptom| is_same_failure(&original, symptom)) {
@@ -95,6 +98,13 @@ impl Failing {
     /// Takes away all instructions, arguments and flags that the failure does not need.
     pub fn cut(&mut self) {
         self.case = self.case.trimmed();
+        // Most edits lose the failure, and those cost their whole budget. So a small one does the rough work.
+        let whole = self.budget;
+        if self.symptom.kind().is_miscompile() {
+            self.budget.effort /= ROUGH;
+            self.minimise(cuts);
+        }
+        self.budget = whole;
         self.minimise(cuts);
     }
 

@@ -7,7 +7,7 @@
 use super::clues::{CLUES, CURES, Cure, Sign};
 use super::pattern::{Types, steps};
 use super::reduce::Failing;
-use super::trial::{BugKind, Symptom, Trial};
+use super::trial::{BugKind, Symptom, Trial, diagnosis};
 use crate::judge::FindingKind;
 use crate::toolchain::{Cause, Failure};
 
@@ -33,7 +33,7 @@ pub(super) fn crash_site(failure: &Failure) -> String {
     let pass = steady_words(failure.pass().unwrap_or(""), 4);
     let message = failure.complaints().next().map(|line| {
         // What follows is the node or instruction, of which only the operation is steady.
-        let line = line.trim_start_matches("LLVM ERROR: ").split(" (in function").next().unwrap_or(line);
+        let line = diagnosis(line.trim_start_matches("LLVM ERROR: ").split(" (in function").next().unwrap_or(line));
         let line = line.rsplit_once("Assertion ").map_or(line, |(_, condition)| condition);
         match line.split_once(" = ") {
             Some((before, after)) => {
@@ -57,7 +57,9 @@ fn broken_rule(symptom: &Symptom) -> String {
         // A place that is no result comes with the reason that it matters, as in `v3 (kept for the caller): ...`.
         FindingKind::Mismatch | FindingKind::Undefined | FindingKind::Unsupported => {
             let place = finding.message.split(':').next().unwrap_or("");
-            steady_words(place.split_once(" (").map_or("", |(_, reason)| reason), 6).join("-")
+            let Some((register, reason)) = place.split_once(" (") else { return String::new() };
+            let file = register.split(|c: char| !c.is_ascii_alphabetic()).next();
+            file.into_iter().chain(steady_words(reason, 6)).collect::<Vec<_>>().join("-")
         }
         FindingKind::StepLimit => "endless".to_owned(),
         FindingKind::Fault | FindingKind::Hazard => {

@@ -10,7 +10,7 @@ use crate::ir::{Module, Type, Use};
 use crate::target::Target;
 
 fn generator(mcpu: &str) -> Generator {
-    Generator { target: mcpu.parse::<Target>().unwrap(), features: Features::all(), has_shaders: true }
+    Generator { target: mcpu.parse::<Target>().unwrap(), features: Features::all() - Features::HSA }
 }
 
 fn cases(mcpu: &str, count: usize) -> Vec<Case> {

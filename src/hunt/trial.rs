@@ -145,6 +145,12 @@ impl Setup {
         self.replacing(|_| false, flags)
     }
 
+    /// This with a call's processor time cut to one of so many `parts` of its limit on time.
+    pub fn impatient(mut self, parts: u64) -> Self {
+        self.llc.processor_seconds = Some(self.llc.time_limit.as_secs().div_ceil(parts).max(1));
+        self
+    }
+
     pub fn is_interrupted(&self) -> bool {
         self.llc.limits().is_interrupted()
     }
@@ -154,7 +160,9 @@ impl Setup {
         if let Some(Loss::Tool(failure)) = compiled.root_loss(function) {
             return match failure.cause {
                 Cause::Crash | Cause::Hang | Cause::Flood => Trial::Failed(Symptom::Tool(Failure::clone(failure))),
-                Cause::Missing | Cause::Refusal | Cause::Interrupt => Trial::Unjudged("llc refuses it".to_owned()),
+                Cause::Missing | Cause::Refusal | Cause::Interrupt => {
+                    Trial::Unjudged(format!("llc refuses it: {}", failure.complaints().next().map_or("", diagnosis)))
+                }
             };
         }
         let search = |mut program: Program| {
@@ -203,6 +211,11 @@ impl Setup {
         self.try_module(case, budget)
             .map_or_else(|error| Trial::Unjudged(error.message().to_owned()), |(trial, _)| trial)
     }
+}
+
+/// A message of llc without the function and the place that it starts with.
+pub(super) fn diagnosis(message: &str) -> &str {
+    message.split_once("in function ").and_then(|(_, rest)| rest.split_once("): ")).map_or(message, |(_, rest)| rest)
 }
 
 pub(super) fn is_level(flag: &str) -> bool {

@@ -27,6 +27,8 @@ pub struct Llc {
     pub opt: Option<PathBuf>,
     /// How long one call may take.
     pub time_limit: Duration,
+    /// How long it may take on a processor, where that is less.
+    pub(crate) processor_seconds: Option<u64>,
     /// Once this is set, a call that is under way is stopped.
     pub interrupt: Option<&'static AtomicBool>,
 }
@@ -55,7 +57,15 @@ impl Llc {
     /// The llc at `path`, with no flags.
     pub fn new(path: impl Into<PathBuf>) -> Self {
         let time_limit = Self::DEFAULT_TIME_LIMIT;
-        Self { path: path.into(), flags: Vec::new(), passes: None, opt: None, time_limit, interrupt: None }
+        Self {
+            path: path.into(),
+            flags: Vec::new(),
+            passes: None,
+            opt: None,
+            time_limit,
+            processor_seconds: None,
+            interrupt: None,
+        }
     }
 
     /// Each llc on PATH, folder by folder. Within a folder the highest versioned name, such as `llc-22`, is first.
@@ -71,7 +81,7 @@ impl Llc {
     }
 
     pub(crate) fn limits(&self) -> Limits {
-        Limits { time: self.time_limit, interrupt: self.interrupt }
+        Limits { time: self.time_limit, processor_seconds: self.processor_seconds, interrupt: self.interrupt }
     }
 
     /// The line of its `--version` that has the release, such as `Debian LLVM version 22.1.8`.

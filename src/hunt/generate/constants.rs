@@ -63,7 +63,7 @@ fn integer_of_kind(rng: &mut Rng, bits: u32, kind: &str) -> U256 {
 
 /// A float, from its fields, so that every format has its own edges. A rule may name a number instead.
 fn float(rng: &mut Rng, ty: &Type, kind: &str) -> String {
-    if kind != "any" {
+    if !matches!(kind, "any" | "below_one") {
         return kind.to_owned();
     }
     let (exponent_bits, fraction_bits) = match ty {
@@ -75,6 +75,7 @@ fn float(rng: &mut Rng, ty: &Type, kind: &str) -> String {
     let (top, full) = ((1u64 << exponent_bits) - 1, (1u64 << fraction_bits) - 1);
     let (one, half, any) = (top / 2, full / 2 + 1, rng.u64(..=full));
     let (exponent, fraction) = match rng.u32(..16) {
+        _ if kind == "below_one" => (one - 1, full),
         0..=2 => (0, 0),
         3..=5 => (one, 0),
         6..=8 => (one + rng.u64(..4) - 1, 0),
@@ -83,7 +84,7 @@ fn float(rng: &mut Rng, ty: &Type, kind: &str) -> String {
         11 | 12 => (rng.u64(1..top), 0),
         _ => (one + rng.u64(..12) - 3, pick(rng, &[half, any])),
     };
-    let bits = (u64::from(chance(rng, 35)) << exponent_bits | exponent) << fraction_bits | fraction;
+    let bits = (u64::from(kind == "any" && chance(rng, 35)) << exponent_bits | exponent) << fraction_bits | fraction;
     match ty {
         Type::Half => format!("0xH{bits:04X}"),
         Type::BFloat => format!("0xR{bits:04X}"),

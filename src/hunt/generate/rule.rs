@@ -4,12 +4,12 @@ use fastrand::Rng;
 
 use super::chance;
 use crate::ir::Type;
-use crate::target::Target;
+use crate::target::{Generation, Target};
 
 bitflags::bitflags! {
     /// What a function may use.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub(crate) struct Features: u32 {
+    pub(crate) struct Features: u64 {
         const ARITHMETIC = 1;
         const LOGIC = 1 << 1;
         const SHIFTS = 1 << 2;
@@ -44,6 +44,26 @@ bitflags::bitflags! {
         const POISON = 1 << 22;
         /// Kernels, shaders and arguments in SGPRs.
         const ENTRY_POINTS = 1 << 23;
+        /// Buffer intrinsics, and pointers into buffers.
+        const BUFFERS = 1 << 24;
+        /// Fast-math flags, and functions that are not exact.
+        const APPROXIMATIONS = 1 << 25;
+        /// Arithmetic on workitem ids, and a workgroup of a fixed size.
+        const IDS = 1 << 26;
+        /// Pointers as numbers, and casts between address spaces.
+        const POINTERS = 1 << 27;
+        /// Assumptions, ranges and unreachable code.
+        const PROMISES = 1 << 28;
+        /// Uses of the stack that rest on AMDGPU's layout of it.
+        const FRAMES = 1 << 29;
+        /// Two results, or two ways to return.
+        const EXITS = 1 << 30;
+        /// `half` and `bfloat`, where it is known how they are passed.
+        const HALVES = 1 << 31;
+        /// What only the HSA runtime provides. It runs no shaders.
+        const HSA = 1 << 32;
+        /// What a shader lacks, since nothing calls it or gives it ids.
+        const CALLED = 1 << 33;
     }
 }
 
@@ -52,8 +72,12 @@ impl Features {
     pub const STRAIGHT: Self =
         Self::from_bits_retain((Self::BRANCHES.bits() - 1) | Self::FLOATS.bits() | Self::AMDGCN.bits());
 
+    /// Those that no shader has.
+    pub const NOT_IN_SHADERS: Self =
+        Self::CALLS.union(Self::STACK).union(Self::PRESSURE).union(Self::LDS).union(Self::IDS).union(Self::CALLED);
+
     /// Each feature, and the share of functions that have it, in percent.
-    const SHARES: [(Self, u32); 24] = [
+    const SHARES: [(Self, u32); 34] = [
         (Self::ARITHMETIC, 60),
         (Self::LOGIC, 55),
         (Self::SHIFTS, 50),
@@ -66,19 +90,39 @@ impl Features {
         (Self::VECTORS, 30),
         (Self::BRANCHES, 12),
         (Self::LOOPS, 6),
-        (Self::FLOATS, 25),
+        (Self::FLOATS, 28),
         (Self::FLOAT_MODES, 25),
-        (Self::MEMORY, 9),
+        (Self::MEMORY, 10),
         (Self::STACK, 6),
         (Self::LDS, 2),
         (Self::ATOMICS, 3),
-        (Self::LANES, 7),
-        (Self::CALLS, 2),
+        (Self::LANES, 8),
+        (Self::CALLS, 3),
         (Self::PRESSURE, 1),
         (Self::AMDGCN, 15),
         (Self::POISON, 12),
         (Self::ENTRY_POINTS, 100),
+        (Self::BUFFERS, 3),
+        (Self::APPROXIMATIONS, 20),
+        (Self::IDS, 3),
+        (Self::POINTERS, 2),
+        (Self::PROMISES, 8),
+        (Self::FRAMES, 100),
+        (Self::EXITS, 15),
+        (Self::HALVES, 100),
+        (Self::HSA, 100),
+        (Self::CALLED, 100),
     ];
+
+    /// The share of functions that have the rarest of these, in percent.
+    pub(super) fn share(self) -> u32 {
+        Self::SHARES
+            .into_iter()
+            .filter(|(feature, _)| self.contains(*feature))
+            .map(|(_, share)| share)
+            .min()
+            .unwrap_or(100)
+    }
 
     /// A random few of these.
     pub fn sample(self, rng: &mut Rng) -> Self {
@@ -97,11 +141,12 @@ pub(super) struct Rule {
     pub text: &'static str,
     /// The holes that it fills: by default, those that ask for nothing special.
     pub group: &'static str,
-    pub exists_on: fn(Target) -> bool,
+    since: Generation,
+    exists_on: fn(Target) -> bool,
 }
 
 pub(super) const fn rule(features: Features, weight: u32, gives: fn(&Type) -> bool, text: &'static str) -> Rule {
-    Rule { features, weight, gives, text, group: "", exists_on: |_| true }
+    Rule { features, weight, gives, text, group: "", since: Generation::Gfx6, exists_on: |_| true }
 }
 
 /// A rule for the holes that name `group`.
@@ -110,6 +155,15 @@ pub(super) const fn part(group: &'static str, weight: u32, gives: fn(&Type) -> b
 }
 
 impl Rule {
+    /// Whether a function with these features may use it.
+    pub fn suits(&self, features: Features, target: Target) -> bool {
+        features.contains(self.features) && target.generation() >= self.since && (self.exists_on)(target)
+    }
+
+    pub const fn since(self, since: Generation) -> Self {
+        Self { since, ..self }
+    }
+
     pub const fn on(self, exists_on: fn(Target) -> bool) -> Self {
         Self { exists_on, ..self }
     }

@@ -9,18 +9,21 @@
 //! | `{T:narrow}` | A value from a rule of that group; `{T:leaf}` is an argument or an earlier value |
 //! | `{T=shift}` | A constant of that kind |
 //! | `{x@T}`, `{x}` | A value that is given a name, and that value again |
-//! | `{V=index}`, `{V=shuffle}` | A constant index into that vector, and a mask that makes a `$T` of two |
+//! | `{V=index}`, `{V=shuffle}`, `{V=splat}` | A constant index into that vector, and masks that make a `$T` of two |
+//! | `{v4i32:descriptor}` | A new uniform argument that holds a buffer's descriptor |
 //! | `{T=call}`, `{T=variable}` | A call's text for a new helper, and the name of a new variable in LDS |
 //! | `{b@block}` | Names the block that is being written |
 //! | `.is VALUE`, `.let VALUE` | The rule's value, and one that is only computed here for later |
 //! | `.open`, `.close` | What is computed between these cannot be used after them |
 //! | `.carry T %p` | Holes should favour this value |
+//! | `.define TEXT`, `@~name` | A line of the module, and a name there that belongs to this use of the rule |
+//! | `.here LINE` | An `alloca` that stays where it is |
 //! | `.attribute TEXT`, `.clobber v` | An attribute of the function, and assembly that takes many registers |
 //!
 //! The related types have the shape of `T`, scalar or vector: `B` of `i1`, `O` of `i8`, `I` of integers as wide, `D`
 //! twice as wide, `N` narrower, `W` wider, `U` of any width, `C` of at most 64 bits; `F` of any float, `H` a narrower
-//! and `X` a wider one. `E` is its element, `V` a vector of that, `S` any type of its size, `A` any type, and `P` a
-//! pointer.
+//! and `X` a wider one. `E` is its element, `V` a vector of that and `L` a long one, `S` any type of its size, `A` any
+//! type, and `M` a mask of lanes. `P` is a pointer to memory that can be written, and `Q` one that is not into a buffer.
 
 use fastrand::Rng;
 
@@ -81,8 +84,8 @@ impl Instance {
     /// `text` with its types written out, and its names made its own.
     fn spell(&self, text: &str, line: &mut String) {
         let mut rest = text;
-        while let Some(at) = rest.find(['$', '#', '%']) {
-            let end = if rest[at..].starts_with('%') {
+        while let Some(at) = rest.find(['$', '#', '%', '~']) {
+            let end = if rest[at..].starts_with(['%', '~']) {
                 rest[at + 1..].find(|c: char| !c.is_ascii_alphanumeric()).map_or(rest.len(), |length| at + 1 + length)
             } else {
                 at + 2
@@ -91,6 +94,7 @@ impl Instance {
             *line += &match rest[at..end].split_at(1) {
                 ("$", letter) => self.ty(letter).to_string(),
                 ("#", letter) => mangled(&self.ty(letter)),
+                ("~", name) => format!("{}{name}{}", &OWN[1..], self.number),
                 (_, name) => format!("%{name}.{}", self.number),
             };
             rest = &rest[end..];
@@ -136,6 +140,8 @@ impl Builder<'_> {
                     self.carried.truncate(carried);
                 }
                 (".attribute", text) => self.attributes.push(text.to_owned()),
+                (".define", text) => self.definitions += &format!("{text}\n"),
+                (".here", text) => self.body += &format!("  {text}\n"),
                 (".clobber", file) => self.clobber(file),
                 (label, "") if label.ends_with(':') => {
                     self.body += &format!("{}\n", &label[1..]);
@@ -191,9 +197,11 @@ impl Builder<'_> {
             ("", _) => self.value(ty, size),
             (":leaf", _) => self.leaf(ty, false),
             ("=index", _) => self.rng.u32(..length).to_string(),
-            ("=shuffle", _) => {
-                let count = instance.ty("T").vector_length().unwrap_or(1);
-                let mask: Vec<String> = (0..count).map(|_| format!("i32 {}", self.rng.u32(..2 * length))).collect();
+            (":descriptor", _) => self.argument_by_chance(ty, 100),
+            ("=shuffle" | "=splat", _) => {
+                let (count, reach) =
+                    (instance.ty("T").vector_length().unwrap_or(1), if kind == "=splat" { 1 } else { 2 * length });
+                let mask: Vec<String> = (0..count).map(|_| format!("i32 {}", self.rng.u32(..reach))).collect();
                 format!("<{count} x i32> <{}>", mask.join(", "))
             }
             ("=call", _) => self.callee(ty, size),
@@ -212,5 +220,10 @@ impl Builder<'_> {
 /// Whether a hole is filled by further rules.
 fn takes_budget(hole: &str) -> bool {
     let is_repeat = hole.len() == 1 && hole.as_bytes()[0].is_ascii_lowercase();
-    hole.ends_with("=call") || !(is_repeat || hole.contains('=') || hole.ends_with("block") || hole.ends_with(":leaf"))
+    hole.ends_with("=call")
+        || !(is_repeat
+            || hole.contains('=')
+            || hole.ends_with("block")
+            || hole.ends_with(":leaf")
+            || hole.ends_with(":descriptor"))
 }

@@ -2,8 +2,9 @@
 
 use fastrand::Rng;
 
-use super::{Features, chance, pick};
+use super::{Convention, Features, chance, pick};
 use crate::ir::Type::{self, BFloat, Double, Float, Half, Int};
+use crate::target::{Generation, Target};
 
 /// The widest value, in bits.
 const MAX_BITS: u32 = 512;
@@ -43,24 +44,36 @@ pub(super) struct Palette {
     floats: Vec<Type>,
     /// Those of its vectors, if it has any.
     lengths: Vec<u32>,
+    /// Those that it loads from and stores to.
+    spaces: Vec<u32>,
+    lanes: u32,
 }
 
 impl Palette {
-    pub fn new(rng: &mut Rng, features: Features, whole_bytes: bool) -> Self {
+    pub fn new(rng: &mut Rng, features: Features, target: Target, convention: Convention) -> Self {
         let mut widths: Vec<u32> =
             (0..2).map(|_| pick(rng, &[8, 8, 16, 16, 16, 32, 32, 32, 32, 32, 64, 64, 64])).collect();
         if features.contains(Features::ODD_WIDTHS) {
             let (small, any) = (rng.u32(2..32), rng.u32(2..=128));
             widths.push(pick(rng, &[small, small, any, any, 4, 24, 24, 31, 33, 48, 63, 65, 96, 128, 128, 128, 256]));
-            widths[2] = widths[2].next_multiple_of(if whole_bytes { 8 } else { 1 });
             widths.push(widths[2]);
         }
         let count = |feature| if features.contains(feature) { 2 } else { 0 };
         let formats = [Half, Half, Half, BFloat, Float, Float, Float, Float, Float, Double, Double];
-        let floats = (0..count(Features::FLOATS)).map(|_| pick(rng, &formats)).collect();
-        let lengths =
-            (0..count(Features::VECTORS)).map(|_| pick(rng, &[1, 2, 2, 2, 2, 2, 2, 3, 3, 4, 4, 4, 5, 8])).collect();
-        Self { widths, floats, lengths }
+        let formats = &formats[if features.contains(Features::HALVES) { 0 } else { 4 }..];
+        let floats = (0..count(Features::FLOATS)).map(|_| pick(rng, formats)).collect();
+        let lengths = (0..count(Features::VECTORS))
+            .map(|_| pick(rng, &[1, 2, 2, 2, 2, 2, 2, 3, 3, 3, 4, 4, 4, 5, 6, 8]))
+            .collect();
+        let exists = |space: &u32| match space {
+            0 => target.generation() > Generation::Gfx6,
+            5 => convention == Convention::Function,
+            _ => true,
+        };
+        let usual: Vec<u32> = [0, 0, 1, 1, 1, 1, 3, 3, 5].into_iter().filter(exists).collect();
+        let buffers = features.contains(Features::BUFFERS).then_some([7; 3]).into_iter().flatten();
+        let spaces = (0..2).map(|_| pick(rng, &usual)).chain(buffers).collect();
+        Self { widths, floats, lengths, spaces, lanes: target.lanes() as u32 }
     }
 
     fn scalar(&self, rng: &mut Rng) -> Type {
@@ -75,6 +88,19 @@ impl Palette {
         let scalar = self.scalar(rng);
         let is_vector = !self.lengths.is_empty() && scalar.bits() <= 64 && chance(rng, 65);
         if is_vector { vector(pick(rng, &self.lengths), scalar) } else { scalar }
+    }
+
+    /// A type that `fits`: one of its own, or else a common one, which it then takes in.
+    pub fn fitting(&mut self, rng: &mut Rng, fits: fn(&Type) -> bool) -> Option<Type> {
+        let own = (0..6).map(|_| self.any(rng)).find(fits);
+        own.or_else(|| {
+            let common = [Int(1), Int(16), Int(32), Int(64), Float].into_iter();
+            let common: Vec<Type> =
+                common.filter(|ty| fits(ty) && (ty.is_integer() || !self.floats.is_empty())).collect();
+            let ty = (!common.is_empty()).then(|| pick(rng, &common))?;
+            self.widths.extend((ty.is_integer() && ty.bits() > 1).then_some(ty.bits()));
+            Some(ty)
+        })
     }
 
     /// Another type with as many bits as `ty`.
@@ -117,7 +143,12 @@ impl Palette {
             'V' if bits <= 64 && !self.lengths.is_empty() => vector(pick(rng, &self.lengths), element),
             'S' => self.same_size(rng, ty)?,
             'A' => self.any(rng),
-            'P' => Type::Pointer(pick(rng, &[0, 1, 1, 1])),
+            'L' if bits <= 64 => {
+                return Some(vector(pick(rng, &[6, 7, 9, 12, 16, 16, 32]).min(1024 / bits.max(32)), element));
+            }
+            'M' => Int(self.lanes),
+            'P' => Type::Pointer(pick(rng, &self.spaces)),
+            'Q' => Type::Pointer(pick(rng, &self.spaces[..2])),
             _ => return None,
         };
         (related.bits() <= MAX_BITS).then_some(related)

@@ -92,9 +92,10 @@ fn attribute_words(text: &str) -> Vec<String> {
     const LINKAGES: [&str; 6] = ["internal", "private", "linkonce_odr", "weak_odr", "weak", "comdat"];
     let mut words: Vec<String> = Vec::new();
     for word in without_location(text).split_whitespace().filter(|word| !LINKAGES.contains(word)) {
-        let is_open =
-            |last: &str| last.matches('"').count() % 2 == 1 || last.matches('(').count() > last.matches(')').count();
-        let is_number = word.trim_start_matches('!').starts_with(|c: char| c.is_ascii_digit());
+        let is_open = |last: &str| {
+            last.matches('"').count() % 2 == 1 || last.matches(['(', '{']).count() > last.matches([')', '}']).count()
+        };
+        let is_number = word.trim_start_matches('!').starts_with(|c: char| c.is_ascii_digit() || c == '{');
         match words.last_mut() {
             Some(last) if is_number || is_open(last) => *last += &format!(" {word}"),
             _ => words.push(word.to_owned()),

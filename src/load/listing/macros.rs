@@ -119,7 +119,7 @@ pub(super) fn expand(
         unsupported(format!("`{directive}` needs llvm-mc to expand it, and none is on PATH; install LLVM"))
     })?;
     let (input, numbers) = marked(source, text, statements);
-    let limits = Limits { time: TIME_LIMIT, interrupt: None };
+    let limits = Limits { time: TIME_LIMIT, processor_seconds: None, interrupt: None };
     let (output, _) =
         process::run(&tool, &arguments(text, header, target), input.as_bytes(), limits).map_err(|failure| {
             let located = first_error(source, &failure, &numbers).filter(|_| failure.cause == Cause::Refusal);
