@@ -114,6 +114,10 @@ impl Call<'_> {
         if let Some((_, ty)) = &param.by_pointer {
             return self.add_referenced_param(layout, param, ty, address);
         }
+        // llc-22 loads it as one number, and describes it in the metadata as a descriptor and an offset.
+        if param.ty.leaves().contains(&Type::Pointer(7)) {
+            return Err(Error::unsupported("where a kernel has a `ptr addrspace(7)` argument is not modelled"));
+        }
         // Without that pass, llc reads a vector's elements as if each filled whole bytes.
         let pads_odd_elements =
             option(self.flags, "amdgpu-ir-lower-kernel-arguments").any(|on| ["0", "false"].contains(&on));

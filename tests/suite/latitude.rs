@@ -70,6 +70,10 @@ fn what_ieee_754_fixes_is_exact() {
         .on(&[SIGNALLING, 1.0], &[1.0, NAN], &[0.0])
         .on(&[NAN, 1.0], &[1.0], &[NAN])
         .on(&[0.0, -0.0], &[-0.0, 0.0], &[1.0]);
+    function(
+        "%m = call float @llvm.minnum.f32(float %x, float 0.0) | %r = call float @llvm.minnum.f32(float %y, float %m)",
+    )
+    .on(&[SIGNALLING, -0.0], &[-0.0, 0.0], &[1.0]);
 }
 
 #[test]
@@ -80,6 +84,8 @@ fn a_nan_may_be_any_nan_and_nothing_else() {
         &[INF],
     );
     function("%r = call float @llvm.canonicalize.f32(float %x)").on(&[SIGNALLING], &[NAN], &[SIGNALLING]);
+    Function { attributes: r#""amdgpu-ieee"="false""#, ..function("%r = call float @llvm.canonicalize.f32(float %x)") }
+        .on(&[SIGNALLING], &[NAN, SIGNALLING], &[INF]);
     function("%r = fneg float %x").on(&[off(NAN, 1)], &[-off(NAN, 1)], &[-NAN]);
     function("%s = fmul float %x, %y | %r = call float @llvm.fabs.f32(float %s)").on(&[INF, 0.0], &[NAN], &[-NAN]);
     function("%s = fmul float %x, %y | %c = fcmp uno float %s, 0.0 | %r = select i1 %c, float %z, float %s").on(
@@ -91,6 +97,9 @@ fn a_nan_may_be_any_nan_and_nothing_else() {
 
 #[test]
 fn a_denormal_is_kept_or_flushed_as_the_attributes_allow() {
+    let cube = "%m = call float @llvm.amdgcn.cubema(float %x, float %y, float %z) | %c = fcmp one float %m, 0.0 \
+        | %r = select i1 %c, float 1.0, float 2.0";
+    function(cube).on(&[DENORMAL], &[1.0, 2.0], &[3.0]).on(&[1.0], &[1.0], &[2.0]);
     let product = "%r = fmul float %x, %y";
     function(product).on(&[DENORMAL, 2.0], &[2.0 * DENORMAL], &[0.0]);
     Function { attributes: FLUSHING, ..function(product) }

@@ -258,7 +258,13 @@ impl<'g> Lowering<'g> {
                 if self.target.generation() >= Generation::Gfx10 {
                     self.skip_if((!at.descriptor.value.field(124, 2)).any());
                 }
-                return self.buffer_load(at, ty, Access::plain(align).with(Order::FREE)).map(Some);
+                // Three dwords may be loaded as four, since the descriptor says what memory is there.
+                let loaded = match ty {
+                    Vector(count, element) => Vector(count.next_power_of_two(), element.clone()),
+                    _ => ty.clone(),
+                };
+                let leaves = self.buffer_load(at, &loaded, Access::plain(align).with(Order::FREE))?;
+                return Ok(Some(leaves[..ty.leaf_count() as usize].to_vec()));
             }
             _ => {}
         }

@@ -9,6 +9,7 @@ use crate::ir::imports::{Behaviour, Callee};
 use crate::ir::syntax::{Access, Function, Param, Signature};
 use crate::ir::types::Type::{self, Int, Pointer};
 use crate::memory::Trouble;
+use crate::target::Generation;
 use crate::term::Column;
 
 /// How many calls of one function may be under way. A case that needs more is skipped.
@@ -120,9 +121,15 @@ impl<'g> Lowering<'g> {
 
     fn call_outside(&mut self, callee: &Function, site: &Signature, args: Vec<Leaves<'g>>) -> Result<Leaves<'g>> {
         let declared = &callee.signature;
+        // Where registers have halves, `amdgpu_gfx` extends no argument past the low one.
+        let has_halves = declared.convention == "amdgpu_gfx" && self.target.generation() >= Generation::Gfx8;
+        let passed = |(own, site): (&Param, &Param)| match own.passed_as(site) {
+            param @ Param { ty: Int(..=16), .. } if has_halves => Param { signext: false, zeroext: false, ..param },
+            param => param,
+        };
         let signature = Signature {
             is_local: false,
-            params: declared.params.iter().zip(&site.params).map(|(own, site)| own.passed_as(site)).collect(),
+            params: declared.params.iter().zip(&site.params).map(passed).collect(),
             result: declared.result.passed_as(&site.result),
             attributes: [&declared.attributes[..], &site.attributes].concat(),
             ..declared.clone()

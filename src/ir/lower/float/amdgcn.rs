@@ -144,7 +144,9 @@ impl<'g> Lowering<'g> {
             }
             ("cubeid" | "cubesc" | "cubetc" | "cubema", 3) => {
                 let at = ["cubeid", "cubesc", "cubetc", "cubema"].iter().position(|known| *known == name)?;
-                let is_open = any(sets.iter().map(|set| set.may_be_nan() | set.is_range()));
+                // The hardware picks a face as if denormals were zeros.
+                let is_denormal = |set: &Allowed<'g>| set.any_end(|end| end.has_size_in(1, format.min_normal()));
+                let is_open = any(sets.iter().map(|set| set.may_be_nan() | set.is_range() | is_denormal(set)));
                 self.rounded(Licence::default(), &sets, |x| cube([x[0], x[1], x[2]])[at])
                     .or_either_zero()
                     .unknown_if(is_open)

@@ -158,7 +158,8 @@ impl<'g> Lowering<'g> {
 
     fn canonicalize(&mut self, operand: Allowed<'g>) -> Allowed<'g> {
         let operand = if self.must_flush(operand.format()) { operand.map(Real::flushed) } else { operand };
-        Allowed { signals: self.graph.zero(1), ..self.exactly(operand, Real::quieted) }
+        let result = self.exactly(operand, Real::quieted);
+        self.quieted(result)
     }
 
     fn extreme(&mut self, keep: u8, nans: NanRule, a: Allowed<'g>, b: Allowed<'g>) -> Allowed<'g> {
@@ -176,13 +177,10 @@ impl<'g> Lowering<'g> {
                 let signals = any([a, b].map(|operand| operand.signals & operand.may_be_nan()));
                 let other = |x: &[Real<'g>]| {
                     let loser = pick(keep ^ (relation::LESS | relation::GREATER), x);
-                    or_nan(signals, loser.or_else(x[0].is(relation::EQUAL, x[1]), pick(keep, x)))
+                    loser.or_else(x[0].is(relation::EQUAL, x[1]), pick(keep, x))
                 };
-                Allowed::apply(&operands, Nans::Absorb, |x| pick(keep, x)).or(Allowed::apply(
-                    &operands,
-                    Nans::Absorb,
-                    other,
-                ))
+                let usual = Allowed::apply(&operands, Nans::Absorb, |x| pick(keep, x));
+                usual.or(Allowed::apply(&operands, Nans::Absorb, other)).or_changed(|x| or_nan(signals, x))
             }
         };
         result.unknown_if(self.leaves_default_mode())
