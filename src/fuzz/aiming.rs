@@ -81,14 +81,18 @@ fn take(
     }
     for (bits, signed) in [(input.bits, input.signed), (input.binding.bits, input.binding.signed)] {
         let (top, spare) = ((bits as usize - 1) / 32, bits.wrapping_neg() % 32);
-        for element in elements.clone().filter(|_| spare > 0 || top + 1 < input.binding.extended.div_ceil(32) as usize)
-        {
-            let raised = columns[top].words()[element] << spare;
-            let word = if signed { (raised as i32 >> spare) as u32 } else { raised >> spare };
-            columns[top].words_mut()[element] = word;
-            columns[top + 1..]
-                .iter_mut()
-                .for_each(|column| column.words_mut()[element] = if signed { (word as i32 >> 31) as u32 } else { 0 });
+        let (lower, upper) = columns.split_at_mut(top + 1);
+        if spare == 0 && upper.is_empty() {
+            continue;
+        }
+        let tops = lower[top].words_mut();
+        for element in elements.clone() {
+            let raised = tops[element] << spare;
+            tops[element] = if signed { (raised as i32 >> spare) as u32 } else { raised >> spare };
+        }
+        for column in upper.iter_mut().map(Column::words_mut) {
+            let fill = |element: usize| if signed { (tops[element] as i32 >> 31) as u32 } else { 0 };
+            elements.clone().for_each(|element| column[element] = fill(element));
         }
     }
 }

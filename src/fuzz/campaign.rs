@@ -158,8 +158,10 @@ impl Campaign<'_> {
             if entries.is_empty() {
                 return;
             }
-            // Take about a fifth of a millisecond's worth at a time, so that threads seldom meet.
-            count = (200_000 / entries[0].tally.work).clamp(1, 64);
+            // Take about a fifth of a millisecond's worth at a time, so that threads seldom meet. What is taken
+            // beyond the budget is wasted, so a brief search takes less.
+            count =
+                (self.work.map_or(u64::MAX, |budget| budget / 32).min(200_000) / entries[0].tally.work).clamp(1, 64);
             self.record(start, entries);
         }
     }

@@ -30,7 +30,7 @@ const CASE_WORK: u64 = 30_000;
 pub(super) const BATCH: usize = 2048;
 /// A search with less budget than this, in about nanoseconds, has short batches, so that it still sees a few scenes.
 const BRIEF_BUDGET: u64 = 1_000_000;
-const SHORT_BATCH: usize = 512;
+const SHORT_BATCH: usize = 256;
 /// A function with many accesses has fewer cases in a batch, down to this many, so that they make about so many in all.
 const LEAST_CASES: usize = 128;
 const BATCH_ACCESSES: usize = 1 << 19;
