@@ -49,7 +49,7 @@ pub use fuzz::{
     Cases, Comparison, Cost, Counterexample, Coverage, Cycles, Fuzz, Loss, Progress, Report, Totals, WorstError,
 };
 pub use grid::{Arg, Grid, GridOutcome, Number};
-pub use hunt::{Bug, BugKind, Event, Hunt, HuntReport, Reduced, command_line};
+pub use hunt::{Area, Bug, BugKind, Event, Hunt, HuntReport, Reduced, command_line};
 pub use judge::{Finding, FindingKind, Outcome, Program, Reading, Session, Step, Value, Verdict};
 pub use load::{Assembly, Item, LoadOptions, Site, Source, SourceKind};
 pub use micro::Place;

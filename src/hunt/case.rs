@@ -102,6 +102,15 @@ impl Case {
         Self::cut_out(&[&*self.context, &self.text].concat(), "f").unwrap_or_else(|_| self.clone())
     }
 
+    /// Each function of its context as a case of its own, those that need the least first.
+    pub fn callees(&self) -> Vec<Self> {
+        let Ok(module) = Module::parse(&self.context) else { return Vec::new() };
+        let cut_out = module.functions().filter_map(|function| Self::cut_out(&self.context, &function.name).ok());
+        let mut cases: Vec<Self> = cut_out.collect();
+        cases.sort_by_key(|case| case.context.len());
+        cases
+    }
+
     /// The case as a module of its own.
     pub fn module(&self) -> String {
         with_declarations(&self.context, &self.text)

@@ -3,7 +3,7 @@
 use super::pattern::Types;
 use super::reduce::Failing;
 use super::trial::Setup;
-use crate::target::Features;
+use crate::target::{Features, Generation};
 
 /// A flag that turns off one small part of the compiler. What it cures has its cause there.
 pub(super) struct Cure {
@@ -26,7 +26,7 @@ pub(super) const CURES: &[Cure] = &[
         name: "dpp-combine",
         flag: "-amdgpu-dpp-combine=0",
         applies: |failing| failing.symptom.listing().contains("_dpp"),
-        is_one_cause: |_| true,
+        is_one_cause: |_| false,
     },
     Cure {
         name: "load-store-vectorizer",
@@ -40,10 +40,28 @@ pub(super) const CURES: &[Cure] = &[
         applies: |failing| failing.setup.options.mcpu.is_some_and(|target| target.has(Features::TRUE16)),
         is_one_cause: Setup::uses_global_isel,
     },
+    // Before GFX8 a 16-bit float is held as a `float`, which shows in any operation.
+    Cure {
+        name: "half-promoted",
+        flag: "-mcpu=gfx803",
+        applies: |failing| promotes(failing, "half"),
+        is_one_cause: |_| true,
+    },
+    Cure {
+        name: "bfloat-promoted",
+        flag: "-mcpu=gfx803",
+        applies: |failing| promotes(failing, "bfloat"),
+        is_one_cause: |_| true,
+    },
 ];
 
+fn promotes(Failing { setup, case, .. }: &Failing, ty: &str) -> bool {
+    let is_old = setup.options.mcpu.is_some_and(|target| target.generation() < Generation::Gfx8);
+    is_old && !setup.uses_global_isel() && case.text.contains(ty)
+}
+
 pub(super) enum Sign {
-    /// The listing has one of these.
+    /// A line of the listing has one of these, in which `*` stands for anything.
     Listing(&'static [&'static str]),
     /// The IR has one of these operations, on all of these types.
     Ir(&'static [&'static str], Types),
@@ -95,26 +113,37 @@ pub(super) const CLUES: &[Clue] = &[
     listing("bitop3", &["v_bitop3"]).beside(&["xor"]),
     listing("fract", &["v_fract"]).beside(&["fsub"]),
     listing("legacy-min-max", &["v_min_legacy", "v_max_legacy"]),
+    listing("ashr-pack", &["v_ashr_pk"]),
+    listing("dpp-reversed", &["rev_*_dpp"]),
+    // The place of an aperture among the implicit arguments, taken for an address.
+    listing("aperture", &["s_mov_b64*, 0xc0", "s_mov_b64*, 0xc4", "s_mov_b64*, 0xe4", "s_mov_b64*, 0xe8"]).beside(&["addrspacecast", "atomicrmw", "cmpxchg", "amdgcn.is.*"]),
+
+    // A vector that the reducer could not make ordinary is a matter for the legaliser, whatever the operation.
+    ir_on("odd-vector-bitcast", &["bitcast"], Types::VECTOR.union(Types::ODD)),
+    ir_on("odd64-vector", &["*"], Types::VECTOR.union(Types::ODD64)),
 
     ir_on("fat-pointer", &["*"], Types::BUFFER),
     ir("", &["amdgcn.raw*", "amdgcn.struct*", "amdgcn.s.buffer*", "amdgcn.make*"]),
     ir("", &["atomicrmw", "cmpxchg"]).by(Types::I8.union(Types::I16).union(Types::I64).union(Types::HALF).union(Types::FLOAT).union(FORMAT)),
     ir("whole-wave", &["amdgcn.set.inactive", "amdgcn.strict.wwm"]),
     ir("wave-reduce", &["amdgcn.wave.reduce.*"]).by(Types::I64),
+    ir_on("call-inreg", &["call"], Types::INREG),
+    ir("", &["addrspacecast"]),
     ir("", &["fptrunc.round", "set.rounding", "call", "alloca", "memmove", "memcpy", "memset"]),
     ir("", &["loop"]),
     ir("branch", &["br", "switch"]),
     ir("bfe", &["amdgcn.ubfe", "amdgcn.sbfe"]).by(Types::I64),
     ir("mul24", &["amdgcn.mul*"]),
-    ir("", &["amdgcn.update*", "amdgcn.ds*", "amdgcn.read*", "amdgcn.ballot", "amdgcn.mbcnt*", "amdgcn.f*", "amdgcn.c*"]),
+    ir("dpp", &["amdgcn.update.dpp"]).by(Types::I16.union(Types::I64).union(Types::FLOAT)),
+    ir("", &["amdgcn.ds*", "amdgcn.read*", "amdgcn.ballot", "amdgcn.mbcnt*", "amdgcn.f*", "amdgcn.c*"]),
     ir("", &["amdgcn.s*", "amdgcn.udot*", "amdgcn.msad*", "amdgcn.perm*", "amdgcn.lerp", "amdgcn.alignbyte"]),
     ir("", &["amdgcn.mov*", "amdgcn.wave*", "amdgcn.write*", "amdgcn.i*", "amdgcn.bitop3", "amdgcn.r*", "amdgcn.exp2", "amdgcn.log"]),
-    ir("", &["addrspacecast", "experimental.constrained.*", "pow", "powi", "exp*", "log*", "sin", "cos"]),
+    ir("constrained", &["experimental.constrained.*"]).by(Types::HALF.union(FORMAT)),
+    ir("", &["pow", "powi", "exp*", "log*", "sin", "cos"]),
 
-    // A width that the reducer could not make ordinary is a matter for the legaliser, whatever the operation.
+    // So is a width that it could not.
     ir_on("kernel-argument", &["kernel"], Types::ODD64),
-    ir_on("odd-vector-bitcast", &["bitcast"], Types::VECTOR.union(Types::ODD)),
-    ir_on("odd64", &["*"], Types::ODD64).by(Types::VECTOR),
+    ir_on("odd64", &["*"], Types::ODD64),
 
     ir("udiv-of-signed", &["udiv", "urem"]).beside(&["sext", "ashr"]).by(LARGE),
     ir("udiv", &["udiv", "urem"]).by(LARGE),
@@ -126,6 +155,7 @@ pub(super) const CLUES: &[Clue] = &[
     ir("fptoi", &["fptoui", "fptosi"]).by(LARGE.union(Types::I1)),
     ir("itofp", &["uitofp", "sitofp"]).by(LARGE.union(Types::I1).union(Types::BFLOAT)),
     ir("round", &["floor", "ceil", "rint", "nearbyint", "round*"]).by(FORMAT),
+    listing("min3", &["v_min3_f", "v_max3_f", "v_minmax_f", "v_maxmin_f", "v_min3_num", "v_max3_num", "v_minmax_num", "v_maxmin_num"]),
     ir("minimum", &["minimum", "maximum", "vector.reduce.fminimum", "vector.reduce.fmaximum"]).by(Types::BFLOAT),
     ir("minnum", &["minnum", "maxnum", "minimumnum", "maximumnum", "vector.reduce.f*"]).by(Types::BFLOAT),
     ir("fma", &["fma", "fmuladd"]).by(FORMAT),
@@ -158,4 +188,10 @@ pub(super) const CLUES: &[Clue] = &[
     ir("extend", &["zext", "sext", "trunc"]).by(SHAPE.union(Types::I1)),
     ir("", &["getelementptr", "store", "freeze"]).by(SHAPE.union(Types::I1)),
     ir("", &["*"]).by(SHAPE.union(Types::I1)),
+];
+
+/// Clues of the listing whose instructions no measurement of ours describes, and what is assumed of each.
+pub(super) const ASSUMED: &[(&str, &str)] = &[
+    ("ashr-pack", "that `v_ashr_pk_*` keeps the high half of its register"),
+    ("dpp-reversed", "that DPP applies to the second source of a reversed instruction"),
 ];

@@ -30,6 +30,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use self::finding::Reduced;
+pub use self::generate::Area;
 pub use self::report::command_line;
 pub use self::trial::BugKind;
 use crate::error::Result;
@@ -109,6 +110,7 @@ pub struct Hunt {
     llc: Llc,
     options: LoadOptions,
     targets: Vec<Target>,
+    areas: Vec<Area>,
     originals: Vec<PathBuf>,
     known: Vec<PathBuf>,
     save: Option<PathBuf>,
@@ -129,13 +131,33 @@ impl Hunt {
 
     /// A hunt on all cores. The features and triple of `options` apply to every program.
     pub fn new(llc: Llc, options: LoadOptions) -> Self {
-        let (targets, originals, known, save, programs, time, seed, jobs, listener) = Default::default();
-        Self { llc, options, targets, originals, known, save, programs, time, seed, jobs, shard: (0, 1), listener }
+        let (targets, areas, originals, known, save, programs, time, seed, jobs, listener) = Default::default();
+        Self {
+            llc,
+            options,
+            targets,
+            areas,
+            originals,
+            known,
+            save,
+            programs,
+            time,
+            seed,
+            jobs,
+            shard: (0, 1),
+            listener,
+        }
     }
 
     /// Adds a processor to hunt on. With none, it takes a dozen that differ.
     pub fn target(mut self, target: Target) -> Self {
         self.targets.push(target);
+        self
+    }
+
+    /// Adds a part of the IR to keep to. With none, it takes all.
+    pub fn only(mut self, area: Area) -> Self {
+        self.areas.push(area);
         self
     }
 

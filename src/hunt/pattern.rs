@@ -27,6 +27,8 @@ bitflags::bitflags! {
         const BUFFER = 1 << 13;
         /// A vector of one element.
         const SINGLE = 1 << 14;
+        /// An argument of a call that is passed in an SGPR.
+        const INREG = 1 << 15;
     }
 }
 
@@ -89,7 +91,7 @@ impl Step {
         } else {
             instruction
         };
-        let rare = [("addrspace(7)", Types::BUFFER), ("<1 x", Types::SINGLE)];
+        let rare = [("addrspace(7)", Types::BUFFER), ("<1 x", Types::SINGLE), (" inreg", Types::INREG)];
         let rare = rare.into_iter().filter(|(text, _)| data.contains(text)).map(|(_, types)| types);
         Some(Self {
             operation,
@@ -137,14 +139,16 @@ impl Pattern {
     /// That of a case that has been cut down, and which `needs_level` or not.
     pub fn new(failing: &Failing, needs_level: bool) -> Self {
         let mut steps = steps(&failing.case.text);
+        // A hang is reduced in few steps, and costs so much that it pays to avoid more than causes it.
+        let is_hang = failing.symptom.kind() == BugKind::Hang;
         // How the result leaves matters only if there is nothing else.
         if steps.len() > 1 {
-            steps.retain(|step| step.operation != "ret");
+            steps.retain(|step| step.operation != "ret" && !(is_hang && step.operation == "kernel"));
         }
         Self {
             kind: failing.symptom.kind(),
             uses_global_isel: failing.setup.uses_global_isel(),
-            is_unoptimised: needs_level && failing.setup.level() == "-O0",
+            is_unoptimised: needs_level && !is_hang && failing.setup.level() == "-O0",
             steps,
             marks: marks(&failing.symptom),
         }

@@ -6,7 +6,7 @@ use fastrand::Rng;
 
 use super::Hunt;
 use super::case::Case;
-use super::generate::{Features, Generator, chance, pick};
+use super::generate::{Area, Features, Generator, chance, pick};
 use super::mutate::mutant;
 use super::trial::{Setup, is_level, is_selector_flag};
 use crate::convention::{Ir, option};
@@ -30,6 +30,7 @@ pub(super) struct Plan {
     base: Setup,
     targets: Vec<Target>,
     release: Option<u32>,
+    areas: Vec<Area>,
     /// The functions to mutate. If there are none, functions are generated.
     originals: Vec<(Case, Outline)>,
 }
@@ -93,7 +94,8 @@ impl Plan {
         if targets.is_empty() {
             compiles(&usual[0])?;
         }
-        Ok(Self { release: base.llc.release(), originals: originals(&hunt.originals)?, base, targets })
+        let (release, areas) = (base.llc.release(), hunt.areas.clone());
+        Ok(Self { originals: originals(&hunt.originals)?, base, targets, release, areas })
     }
 
     /// The batch of this number. Whatever the user has not fixed is drawn at random.
@@ -139,7 +141,12 @@ impl Plan {
         features.set(Features::HALVES, target.generation() >= Generation::Gfx8 || !setup.uses_global_isel());
         let attributes = option(&setup.llc.flags, "mattr").chain([setup.options.mattr.as_str()]);
         let target = attributes.fold(target, |target, list| target.with_attributes(list).unwrap_or(target));
-        Batch { setup, rng, generator: Generator { target, features }, original }
+        let mut generator = Generator::new(target, features);
+        if !self.areas.is_empty() {
+            generator.features &= self.areas.iter().map(|area| area.allowed()).collect();
+            generator.wanted = self.areas.iter().map(|area| area.wanted()).collect();
+        }
+        Batch { setup, rng, generator, original }
     }
 }
 

@@ -37,8 +37,6 @@ impl Failing {
         let Ok(mut function) = self.case.outline() else { return };
         let (original, kind) = (self.symptom.clone(), self.symptom.kind());
         let is_enough = |failure: &_| matches!(&original, Symptom::Tool(own) if crash_site(own) == crash_site(failure));
-        // A few small functions show a hang sooner than a batch does. The last is tried with the whole limit.
-        let setup = if kind == BugKind::Hang { self.setup.clone().impatient(30) } else { self.setup.clone() };
         // Edits that were of no use may be of some once others have been made.
         let (mut spent, mut is_stale, mut promising) = (FxHashSet::default(), false, Vec::<Edit>::new());
         for _ in 0..if kind == BugKind::Hang { HANG_ROUNDS } else { usize::MAX } {
@@ -77,7 +75,8 @@ impl Failing {
                 }
             }
             promising.clear();
-            let trials = if cases.is_empty() { Vec::new() } else { setup.try_all(&cases, self.budget, &is_enough) };
+            let trials =
+                if cases.is_empty() { Vec::new() } else { self.setup.try_all(&cases, self.budget, &is_enough) };
             let mut is_smaller = false;
             for (((edit, edited), case), trial) in round.into_iter().zip(cases).zip(trials) {
                 match trial.symptom().filter(|symptom| is_same_failure(&original, symptom)) {
@@ -95,9 +94,25 @@ impl Failing {
         }
     }
 
+    /// Goes on with a function that the case calls, if that fails by itself.
+    fn enter_callee(&mut self) {
+        let failing = self.case.callees().into_iter().find_map(|case| {
+            let symptom = self.setup.try_one(&case, self.budget).symptom()?;
+            (symptom.kind() == self.symptom.kind()).then_some((case, symptom))
+        });
+        if let Some(failing) = failing {
+            (self.case, self.symptom) = failing;
+        }
+    }
+
     /// Takes away all instructions, arguments and flags that the failure does not need.
     pub fn cut(&mut self) {
         self.case = self.case.trimmed();
+        if self.symptom.kind() == BugKind::Hang {
+            // A few small functions show a hang sooner than a batch does.
+            self.setup = self.setup.clone().impatient(30);
+        }
+        self.enter_callee();
         // Most edits lose the failure, and those cost their whole budget. So a small one does the rough work.
         let whole = self.budget;
         if self.symptom.kind().is_miscompile() {

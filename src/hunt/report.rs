@@ -4,9 +4,10 @@ use std::fmt::Write;
 
 use rayon::prelude::*;
 
-use super::clues::CURES;
+use super::clues::{ASSUMED, CURES};
 use super::finding::Reduced;
 use super::reduce::Failing;
+use super::signature::listing_clues;
 use super::trial::{BugKind, Setup, Symptom, Trial, is_level, is_selector_flag};
 use crate::convention::Ir;
 use crate::error::Result;
@@ -42,13 +43,10 @@ fn variations(failing: &Failing) -> Vec<(String, Setup)> {
     });
     let levels = ["-O0", "-O2"].into_iter().filter(|level| *level != setup.level());
     all.extend(levels.map(|level| (format!("`{level}`"), setup.replacing(is_level, &[level]))));
-    let cures = CURES.iter().filter(|cure| (cure.applies)(failing));
-    all.extend(cures.map(|cure| (format!("`{}`", cure.flag), setup.adding(&[cure.flag]))));
-    for name in PROCESSORS.into_iter().filter(|name| *name != setup.mcpu()) {
-        let mut other = setup.replacing(|flag| flag.contains("mcpu="), &[]);
-        other.options.mcpu = name.parse().ok();
-        all.push((name.to_owned(), other));
-    }
+    let cures = CURES.iter().filter(|cure| (cure.applies)(failing) && !cure.flag.starts_with("-mcpu"));
+    all.extend(cures.map(|cure| (format!("`{}`", cure.flag), setup.with(cure.flag))));
+    let processors = PROCESSORS.into_iter().filter(|name| *name != setup.mcpu());
+    all.extend(processors.map(|name| (name.to_owned(), setup.with(&format!("-mcpu={name}")))));
     all
 }
 
@@ -64,11 +62,11 @@ fn verdict(setup: &Setup, failing: &Failing) -> String {
 /// without that pass alone. Bisection by itself often ends on instruction selection, or on a bystander.
 fn guilty_pass(failing: &Failing) -> Option<String> {
     let Failing { case, setup, budget, .. } = failing;
-    let is_right = |flag: String| matches!(setup.adding(&[&flag]).try_one(case, *budget), Trial::Passed);
+    let is_right = |flag: String| matches!(setup.with(&flag).try_one(case, *budget), Trial::Passed);
     let limit = |count: usize| format!("-opt-bisect-limit={count}");
     is_right(limit(0)).then_some(())?;
     let ir = Ir::parse(&Source::new("case.ll", case.module())).ok()?;
-    let llc = setup.adding(&["-opt-bisect-limit=-1"]).llc;
+    let llc = setup.with("-opt-bisect-limit=-1").llc;
     let messages = llc.products(ir.source.text(), &llc.invocation(&ir, &setup.options).ok()?).ok()?.messages;
     let passes: Vec<&str> = (messages.lines())
         .filter_map(|line| line.strip_prefix("BISECT: running pass (")?.split_once(") ")?.1.split(" on ").next())
@@ -76,6 +74,14 @@ fn guilty_pass(failing: &Failing) -> Option<String> {
     let counts: Vec<usize> = (1..=passes.len()).collect();
     let pass = *passes.get(counts.partition_point(|&count| is_right(limit(count))))?;
     (!pass.contains("isel") && is_right(format!("-opt-disable={pass}"))).then(|| pass.to_owned())
+}
+
+/// The assumed piece of hardware behaviour that the verdict rests on.
+fn assumption(symptom: &Symptom) -> Option<&'static str> {
+    let Symptom::Code(report, listing) = symptom else { return None };
+    let (rounds, clues) = (report.counterexample.as_ref()?.depends_on_approximation, listing_clues(listing));
+    let listed = ASSUMED.iter().find(|(clue, _)| clues.contains(clue)).map(|(_, what)| *what);
+    rounds.then_some("how an approximate instruction rounds").or(listed)
 }
 
 /// The instructions and labels of a listing.
@@ -116,14 +122,15 @@ impl Reduced {
                 _ = write!(text, "```asm\n{}```\n\n## The failing input\n\n", code(listing));
                 _ = write!(text, "```text\n{}```\n\n", example.map(ToString::to_string).unwrap_or_default());
                 text += "Nothing ran on a GPU: the code ran in gcn-emu, and the expected values come from the IR.\n";
-                text += match symptom.kind() {
-                    BugKind::Hazard => "The verdict rests on gcn-emu's table of the waits that the hardware needs.\n\n",
-                    _ if example.is_some_and(|example| example.depends_on_approximation) => {
-                        "The verdict rests on an assumed piece of hardware behaviour: how an approximate instruction rounds.\n\n"
+                text += &match assumption(symptom) {
+                    _ if symptom.kind() == BugKind::Hazard => {
+                        "The verdict rests on gcn-emu's table of the waits that the hardware needs.\n\n".to_owned()
                     }
-                    _ => {
+                    Some(what) => format!("The verdict rests on an assumed piece of hardware behaviour: {what}.\n\n"),
+                    None => {
                         "The verdict does not rest on how approximate instructions are assumed to round. For what else \
-                          gcn-emu assumes of the hardware, see its docs/hardware.md.\n\n"
+                        gcn-emu assumes of the hardware, see its docs/hardware.md.\n\n"
+                            .to_owned()
                     }
                 };
                 match guilty_pass(failing) {

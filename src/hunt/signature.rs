@@ -14,6 +14,12 @@ use crate::toolchain::{Cause, Failure};
 /// The longest name, in bytes.
 const MAX_NAME: usize = 100;
 
+/// What is said of an access to a wrong address.
+const STRAY: [&str; 3] = ["is no address of", "it loads from", "it stores to"];
+
+/// Messages that name no operation.
+const VAGUE: [&str; 2] = ["unsupported library call", "Do not know how to"];
+
 /// The first `count` words of `text` that are the same from one case to the next: none with a digit or a sigil.
 fn steady_words(text: &str, count: usize) -> Vec<&str> {
     let is_steady = |word: &&str| word.len() > 1 && word.chars().all(|c| c.is_ascii_alphabetic() || c == '_');
@@ -62,6 +68,8 @@ fn broken_rule(symptom: &Symptom) -> String {
             file.into_iter().chain(steady_words(reason, 6)).collect::<Vec<_>>().join("-")
         }
         FindingKind::StepLimit => "endless".to_owned(),
+        // A wrong address is a wrong value like any other, and what it leads to is chance.
+        FindingKind::Fault if STRAY.iter().any(|words| finding.message.contains(words)) => String::new(),
         FindingKind::Fault | FindingKind::Hazard => {
             let unquoted: String = finding.message.split('`').step_by(2).collect();
             steady_words(&unquoted.replace("at line", ""), 10).join("-")
@@ -71,8 +79,11 @@ fn broken_rule(symptom: &Symptom) -> String {
 
 /// The clues that a listing has.
 pub(super) fn listing_clues(listing: &str) -> Vec<&'static str> {
-    let is_there =
-        |sign: &Sign| matches!(sign, Sign::Listing(texts) if texts.iter().any(|text| listing.contains(text)));
+    let has = |text: &&str| {
+        let (start, end) = text.split_once('*').unwrap_or((text, ""));
+        listing.lines().any(|line| line.split_once(start).is_some_and(|(_, rest)| rest.contains(end)))
+    };
+    let is_there = |sign: &Sign| matches!(sign, Sign::Listing(texts) if texts.iter().any(has));
     CLUES.iter().filter(|clue| is_there(&clue.sign)).map(|clue| clue.name).collect()
 }
 
@@ -110,12 +121,21 @@ fn clue(failing: &Failing) -> String {
     found.unwrap_or_default()
 }
 
+/// The clue, and whether one instruction is enough. If it is, the cause is not that of a case that needs several.
+fn telling_parts(failing: &Failing) -> Vec<String> {
+    let is_alone = steps(&failing.case.text).iter().filter(|step| !step.is_among(&["ret", "kernel"])).count() == 1;
+    [clue(failing)].into_iter().chain(is_alone.then(|| "alone".to_owned())).collect()
+}
+
 /// A name for the cause of a reduced failure. It is also the name of its folder.
 pub(super) fn signature(failing: &Failing) -> String {
     let Failing { setup, symptom, .. } = failing;
     let mut parts = vec![symptom.kind().to_string()];
     match symptom {
-        Symptom::Tool(failure) => parts.push(crash_site(failure)),
+        Symptom::Tool(failure) => {
+            parts.push(crash_site(failure));
+            parts.extend(VAGUE.iter().any(|words| failure.messages.contains(words)).then(|| clue(failing)));
+        }
         Symptom::Code(..) if symptom.kind() == BugKind::Hazard => parts.push(broken_rule(symptom)),
         Symptom::Code(..) => {
             let (rule, stage) = (broken_rule(symptom), if setup.uses_global_isel() { "gisel" } else { "dag" });
@@ -125,12 +145,12 @@ pub(super) fn signature(failing: &Failing) -> String {
             parts.extend((spills && rule.is_empty()).then(|| "O0".to_owned()));
             let is_cure = |cure: &&Cure| {
                 (cure.applies)(failing)
-                    && matches!(setup.adding(&[cure.flag]).try_one(&failing.case, failing.budget), Trial::Passed)
+                    && matches!(setup.with(cure.flag).try_one(&failing.case, failing.budget), Trial::Passed)
             };
             match CURES.iter().filter(|_| rule.is_empty()).find(is_cure) {
                 _ if !rule.is_empty() => parts.push(rule),
                 Some(cure) if (cure.is_one_cause)(setup) => parts.push(cure.name.to_owned()),
-                cure => parts.extend(cure.map(|cure| cure.name.to_owned()).into_iter().chain([clue(failing)])),
+                cure => parts.extend(cure.map(|cure| cure.name.to_owned()).into_iter().chain(telling_parts(failing))),
             }
         }
     }

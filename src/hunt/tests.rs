@@ -4,13 +4,13 @@ use fastrand::Rng;
 
 use super::case::Case;
 use super::edit::{Edit, cuts, retypings, size};
-use super::generate::{Features, Generator};
+use super::generate::{Area, Features, Generator};
 use super::mutate::mutant;
 use crate::ir::{Module, Type, Use};
 use crate::target::Target;
 
 fn generator(mcpu: &str) -> Generator {
-    Generator { target: mcpu.parse::<Target>().unwrap(), features: Features::all() - Features::HSA }
+    Generator::new(mcpu.parse::<Target>().unwrap(), Features::all() - Features::HSA)
 }
 
 fn cases(mcpu: &str, count: usize) -> Vec<Case> {
@@ -29,6 +29,19 @@ fn generated_functions_are_well_typed_and_small() {
         lengths.sort_unstable();
         assert!((8..20).contains(&lengths[lengths.len() / 2]), "the median has {} lines", lengths[lengths.len() / 2]);
     }
+}
+
+#[test]
+fn an_area_keeps_to_its_own_operations() {
+    let texts = |name: &str| {
+        let (area, mut rng): (Area, _) = (name.parse().unwrap(), Rng::with_seed(1));
+        let generator = Generator { features: area.allowed(), wanted: area.wanted(), ..generator("gfx900") };
+        (0..200).map(|_| generator.function(&mut rng).text).collect::<String>()
+    };
+    let (integers, atomics) = (texts("integers"), texts("atomics"));
+    assert!(["float", "load", "phi", "atomicrmw"].iter().all(|word| !integers.contains(word)));
+    assert!(atomics.matches("atomicrmw").count() > 50 && !atomics.contains("phi"));
+    assert!("integer".parse::<Area>().unwrap_err().message().contains("integers, vectors"));
 }
 
 #[test]

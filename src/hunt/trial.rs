@@ -141,8 +141,12 @@ impl Setup {
         changed
     }
 
-    pub fn adding(&self, flags: &[&str]) -> Self {
-        self.replacing(|_| false, flags)
+    /// This with one more flag, which may name another processor.
+    pub fn with(&self, flag: &str) -> Self {
+        let Some(name) = flag.strip_prefix("-mcpu=") else { return self.replacing(|_| false, &[flag]) };
+        let mut other = self.replacing(|flag| flag.contains("mcpu="), &[]);
+        other.options.mcpu = name.parse().ok();
+        other
     }
 
     /// This with a call's processor time cut to one of so many `parts` of its limit on time.

@@ -130,6 +130,34 @@ fn reduce_writes_a_finding_that_fuzz_confirms_and_replaces_nothing() {
 }
 
 #[test]
+fn a_failure_in_a_callee_is_reduced_there() {
+    let callee = "(i64 %a) noinline {\n%b = shl i64 %a, 8\n%c = lshr i64 %b, 32\nret i64 %c\n}\n";
+    let caller = format!("define i64 @f(i64 %a) {{\n%r = call i64 @g(i64 %a)\nret i64 %r\n}}\ndefine i64 @g{callee}");
+    let flags = "-mcpu=gfx900 -global-isel";
+    assert_eq!(signature(&caller, flags), signature(&format!("define i64 @f{callee}"), flags));
+}
+
+#[test]
+fn a_graphics_call_need_not_extend_a_narrow_argument() {
+    let ir = parse(
+        "declare amdgpu_gfx void @e(i16 zeroext)\n\
+        define void @f(i16 %a) {\ncall amdgpu_gfx void @e(i16 zeroext %a)\nret void\n}\n",
+    );
+    for flags in ["-mcpu=gfx700", "-mcpu=gfx900"] {
+        let program = llc(flags).compile_each(&ir, &LoadOptions::default()).unwrap().bind("f").unwrap();
+        Fuzz::new(program).cases(1000).jobs(1).assert_pass();
+    }
+}
+
+#[test]
+fn a_kernels_fat_pointer_is_not_guessed_at() {
+    let ir =
+        parse("define amdgpu_kernel void @f(ptr addrspace(7) %p) {\nstore i32 1, ptr addrspace(7) %p\nret void\n}\n");
+    let bound = llc("-mcpu=gfx942").compile_each(&ir, &LoadOptions::default()).unwrap().bind("f");
+    assert!(bound.is_err_and(|error| error.message().contains("not modelled")));
+}
+
+#[test]
 fn inreg_arguments_are_found_where_opt_has_moved_them() {
     let ir = parse(
         "define i32 @f(<8 x i32> inreg %a, i32 inreg %b, i32 %c) {\n%id = call i32 @llvm.amdgcn.workgroup.id.y()\n\

@@ -288,6 +288,9 @@ pub struct Check {
 pub struct Hunt {
     /// IR files, or folders of them, whose functions to mutate [default: generate functions]
     pub paths: Vec<PathBuf>,
+    /// Keep to integers, vectors, floats, control, memory, atomics, lanes or calls [default: all]
+    #[arg(long, value_name = "AREA", value_delimiter = ',', conflicts_with = "paths")]
+    pub only: Vec<String>,
     /// The processors [default: a dozen, from gfx600 to gfx1200]
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     pub mcpu: Vec<String>,

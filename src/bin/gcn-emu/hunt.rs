@@ -90,6 +90,7 @@ pub fn hunt(args: &args::Hunt, out: &mut Output) -> Result<()> {
         .seed(args.sharing.seed)
         .jobs(args.sharing.jobs.unwrap_or(0).into());
     hunt = args.mcpu.iter().try_fold(hunt, |hunt, name| name.parse().map(|target| hunt.target(target)))?;
+    hunt = args.only.iter().try_fold(hunt, |hunt, name| name.parse().map(|area| hunt.only(area)))?;
     hunt = args.paths.iter().fold(hunt, Hunt::mutate);
     hunt = args.known.iter().fold(hunt, Hunt::known);
     hunt = args.save.iter().fold(hunt, Hunt::save);

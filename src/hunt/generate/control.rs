@@ -63,6 +63,8 @@ pub(super) const RULES: &[Rule] = &[
     rule(F::CALLS, 4, any, ".define define { $A, $T } @~g($T %x, $A %y) noinline { %a = insertvalue { $A, $T } poison, $A %y, 0 \
         %b = insertvalue { $A, $T } %a, $T %x, 1 ret { $A, $T } %b }; %p = call { $A, $T } @~g($T {T}, $A {A}); extractvalue { $A, $T } %p, 1"),
 
+    rule(F::CALLS, 4, |ty| word(ty) || native_float(ty), "call $T asm sideeffect \"\", \"=[v|s],v\"($T {T:operand})"),
+
     rule(F::PRESSURE, 20, any, ".let {x@T}; .clobber [v|s]; select i1 {i1}, $T {x}, $T {T}"),
     rule(F::PRESSURE, 6, any, ".let {x@T} {c@i1:compare} {a@block}; br i1 {i1:compare}, label %y, label %j; \
         %y:; .open; .clobber [v|s]; .let {y@T} {b@block}; .close; br label %j; %j:; %p = phi $T [ {T=any}, {a} ], [ {y}, {b} ]; select i1 {c}, $T {x}, $T %p"),

@@ -84,6 +84,7 @@ pub(super) const RULES: &[Rule] = &[
     rule(F::FLOATS, 8, logical, "[fptoui|fptosi] $F {F:modified} to $T"),
     rule(F::FLOATS, 5, |ty| logical(ty) && ty.scalar().bits() <= 64, "call $T @llvm.[fptoui|fptosi].sat.#T.#F($F {F:modified})"),
     rule(F::FLOATS, 1, word, "call $T @llvm.[lround|lrint].#T.#F($F {F})"),
+    rule(F::FLOATS, 1, fixed::<64>, "call $T @llvm.[llround|llrint].#T.#F($F {F})"),
     rule(F::FLOATS, 20, boolean, ".is {T:compare}"),
     rule(F::FLOATS, 8, boolean, "call $T @llvm.is.fpclass.#F($F {F:modified}, i32 {i32=1..1022})"),
     rule(F::FLOATS, 6, boolean, "%a = call $F @llvm.fabs.#F($F {x@F}); %b = fcmp [ord|uno|oeq|une|olt] $F {x}, [{x}|{F=any}]; \
@@ -104,7 +105,8 @@ pub(super) const RULES: &[Rule] = &[
     rule(F::APPROXIMATIONS, 2, float, "%a = [fadd|fmul|fsub] [1:reassoc nsz|fast] $T {T:modified}, {T:operand}; [fadd|fmul|fsub] [1:reassoc nsz|fast] $T %a, {T:operand}"),
     rule(F::APPROXIMATIONS, 2, float, "%a = fmul contract $H {H:modified}, {H}; %b = fpext $H %a to $T; [fadd|fsub] contract $T [%b, {T:operand}|{T}, %b]"),
     rule(F::APPROXIMATIONS, 3, native_float, "call $T @llvm.amdgcn.[rcp|rsq|sqrt].#T($T {T:operand})"),
-    rule(F::APPROXIMATIONS, 1, single, "call $T @llvm.amdgcn.[exp2|log|sin|cos].#T($T {T:operand})"),
+    rule(F::APPROXIMATIONS, 1, single, "call $T @llvm.amdgcn.[[exp2|log|sin|cos].#T(|fdiv.fast($T {T:operand}, ]$T {T:operand})"),
+    rule(F::APPROXIMATIONS, 1, single, "%p = call { $T, $T } @llvm.sincos.#T($T {T:modified}); extractvalue { $T, $T } %p, [0|1]"),
 
     rule(F::AMDGCN, 1, single, "call float @llvm.amdgcn.cube[id|ma|sc|tc](float {T:modified}, float {T:operand}, float {T:operand})"),
     rule(F::AMDGCN, 1, single, "%a = call float @llvm.amdgcn.fmul.legacy(float {T:modified}, float {T:operand}); fadd float %a, {T:operand}"),
@@ -116,6 +118,8 @@ pub(super) const RULES: &[Rule] = &[
         .on(|target| target.has(Features::DOT)),
     rule(F::AMDGCN, 2, fixed::<32>, "[%a = call <2 x i16> @llvm.amdgcn.cvt.pknorm.[i|u]16(float {f32:modified}, float {f32:operand}); bitcast <2 x i16> %a to i32\
         |call i32 @llvm.amdgcn.cvt.pk.u8.f32(float {f32:modified}, i32 {i32=0..3}, i32 {T:operand})|call i32 @llvm.amdgcn.frexp.exp.i32.f32(float {f32:operand})]").with(F::FLOATS),
+    rule(F::AMDGCN, 1, native_float, "[call $T @llvm.amdgcn.div.[1:fixup|fmas].#T($T {T:modified}, $T {T:operand}, $T {T:operand}[1:|, i1 {i1:operand}])\
+        |%p = call { $T, i1 } @llvm.amdgcn.div.scale.#T($T {T:modified}, $T {T:operand}, i1 [true|false]); extractvalue { $T, i1 } %p, 0]"),
     rule(F::AMDGCN, 3, single, "call $T @llvm.amdgcn.fmed3.#T($T {T:operand}, $T {T:operand}, $T {T:operand})"),
     rule(F::AMDGCN, 2, native_float, "call $T @llvm.amdgcn.[fract|frexp.mant].#T($T {T:modified})"),
     rule(F::AMDGCN, 2, single, "call float @llvm.amdgcn.fmul.legacy(float {T:modified}, float {T:operand})"),
@@ -134,8 +138,14 @@ pub(super) const RULES: &[Rule] = &[
         %a = call $T @llvm.experimental.constrained.[fadd|fsub|fmul].#T($T {x}, $T {y}, metadata !\"round.dynamic\", metadata !\"fpexcept.strict\") strictfp; \
         call void @llvm.set.rounding(i32 1) strictfp; .is %a"),
     rule(F::FLOAT_MODES, 3, float, ".attribute strictfp; call $T @llvm.experimental.constrained.[[fadd|fsub|fmul].#T($T {T:leaf}, $T {T:leaf}\
-        |fma.#T($T {T:leaf}, $T {T:leaf}, $T {T:leaf}|fptrunc.#T.#X($X {X:leaf}], \
+        |fma.#T($T {T:leaf}, $T {T:leaf}, $T {T:leaf}|fptrunc.#T.#X($X {X:leaf}|[sitofp|uitofp].#T.#C($C {C:leaf}], \
         metadata !\"round.[dynamic|tonearest]\", metadata !\"fpexcept.[strict|ignore]\") strictfp"),
+    // The low byte of MODE by its own register, and all of it with the exception flags.
+    rule(F::FLOAT_MODES, 1, native_float, ".attribute strictfp; .let {x@T:leaf} {y@T:leaf}; \
+        %m = call [1:i32 @llvm.amdgcn.s.getreg(i32 14337)|i64 @llvm.get.fpenv.i64()] strictfp; %n = xor [1:i32|i64] %m, [5|10|15]; \
+        call void @llvm.[1:amdgcn.s.setreg(i32 14337, i32|set.fpenv.i64(i64] %n) strictfp; \
+        %a = call $T @llvm.experimental.constrained.[fadd|fmul].#T($T {x}, $T {y}, metadata !\"round.dynamic\", metadata !\"fpexcept.ignore\") strictfp; \
+        call void @llvm.[1:amdgcn.s.setreg(i32 14337, i32|set.fpenv.i64(i64] %m) strictfp; .is %a"),
     rule(F::FLOAT_MODES, 1, fixed::<32>, ".attribute strictfp; %m = and i32 {T}, 3; call void @llvm.set.rounding(i32 [%m|{i32=0..3}]) strictfp; \
         %a = call i32 @llvm.get.rounding() strictfp; call void @llvm.set.rounding(i32 1) strictfp; .is %a").with(F::FLOATS),
 ];

@@ -50,6 +50,8 @@ pub(super) const RULES: &[Rule] = &[
     rule(F::LANES, 2, fixed::<32>, "call i32 @llvm.amdgcn.ds.swizzle(i32 {T}, i32 [{T=32768..33023}|{T=0..32767}])"),
     rule(F::LANES, 3, fixed::<32>, "%a = [shl i32 {T}, 2|and i32 {T}, 124]; %b = add i32 %a, [0|4|128|-4|256]; call i32 @llvm.amdgcn.ds.[bpermute|bpermute|permute](i32 %b, i32 {T})")
         .since(Gfx8),
+    rule(F::LANES, 1, fixed::<32>, "call i32 @llvm.amdgcn.ds.bpermute.fi.b32(i32 {T}, i32 {T})").since(Gfx12),
+    rule(F::LANES, 1, fixed::<32>, "%a = call i32 @llvm.amdgcn.wavefrontsize(); [add|urem|and] i32 {T}, %a"),
     rule(F::LANES, 2, fixed::<32>, "%a = and i32 {T}, [31|63]; call i32 @llvm.amdgcn.wave.shuffle.i32(i32 {T}, i32 %a)").since(Gfx8),
 
     rule(F::LANES, 14, |ty| int(ty) && moved(ty), ".let {d@T:dpp}; [[add|sub|sub|and|or|xor|mul] $T [{d}, {T}|{T}, {d}]\

@@ -90,7 +90,7 @@ pub(super) const RULES: &[Rule] = &[
         [store $C {C}, ptr addrspace(5) %p, align 1|call void @llvm.memset.p5.i32(ptr addrspace(5) %p, i8 {i8:operand}, i32 {i32=1..8}, i1 false)|]; \
         %q = getelementptr i8, ptr addrspace(5) %m, i32 [%i|0|{i32=0..8}]; load $T, ptr addrspace(5) %q, align 1"),
     // Types that fill no whole bytes can be loaded only where they were stored.
-    rule(F::STACK, 5, any, "%m = alloca [2 x $T], [|align 16,] addrspace(5); %n = getelementptr $T, ptr addrspace(5) %m, i32 1; \
+    rule(F::STACK, 5, any, "%m = alloca [2 x $T][|, align 16], addrspace(5); %n = getelementptr $T, ptr addrspace(5) %m, i32 1; \
         store [1:|volatile] $T {T}, ptr addrspace(5) %m[2:|, align 1]; store $T {T:operand}, ptr addrspace(5) %n[2:|, align 1]; \
         %p = select i1 {i1:operand}, ptr addrspace(5) %m, ptr addrspace(5) %n; load [1:|volatile] $T, ptr addrspace(5) %p[2:|, align 1]"),
     // An index that is negative, or counts down, from inside the object.
@@ -108,9 +108,10 @@ pub(super) const RULES: &[Rule] = &[
     rule(F::STACK, 3, stored, "%b = alloca [[1100|1100|2100] x i32], align [4|64|256], addrspace(5); %m = alloca [2 x $T], addrspace(5); \
         store volatile i32 {i32:operand}, ptr addrspace(5) %b; %i = and i32 {i32}, 1; %p = getelementptr $T, ptr addrspace(5) %m, i32 [%i|1]; \
         store volatile $T {T}, ptr addrspace(5) %p; load volatile $T, ptr addrspace(5) %p").with(F::FRAMES),
-    rule(F::STACK, 2, stored, "%i = and i32 {i32}, 3; %n = add i32 %i, 1; .let {x@T}; .here %m = alloca $T, i32 %n, align [16|128], addrspace(5); \
+    rule(F::STACK, 2, stored, "%i = and i32 {i32}, 3; %n = add i32 %i, 1; .let {x@T}; [1:|%s = call ptr addrspace(5) @llvm.stacksave.p5()]; \
+        .here %m = alloca $T, i32 %n, align [16|128], addrspace(5); \
         %p = getelementptr $T, ptr addrspace(5) %m, i32 %i; store volatile $T {x}, ptr addrspace(5) %p, align 1; .let {y@T}; \
-        %z = load volatile $T, ptr addrspace(5) %p, align 1; select i1 {i1}, $T {y}, $T %z").with(F::FRAMES),
+        %z = load volatile $T, ptr addrspace(5) %p, align 1; [1:|call void @llvm.stackrestore.p5(ptr addrspace(5) %s)]; select i1 {i1}, $T {y}, $T %z").with(F::FRAMES),
     rule(F::STACK, 3, stored, "%m = alloca [2 x $T], addrspace(5); store [2 x $T] zeroinitializer, ptr addrspace(5) %m; \
         %f = addrspacecast ptr addrspace(5) %m to ptr; %i = and i32 {i32}, 1; %j = sub i32 1, %i; %p = getelementptr [|inbounds] $T, ptr %f, i32 [%i|%j]; \
         %q = select i1 {i1}, ptr %p, ptr {p0:leaf}; store $T {T}, ptr %q; load $T, ptr addrspace(5) %m")

@@ -6,6 +6,7 @@
 //! steps of a rare combination meet far more often than if all were on. Half of the functions are also built around
 //! one rule that is picked without regard to its weight, so that a rare idiom is tried about as often as a common one.
 
+mod area;
 mod constants;
 mod control;
 mod floats;
@@ -18,6 +19,7 @@ mod types;
 
 use fastrand::Rng;
 
+pub use self::area::Area;
 #[cfg(test)]
 pub(crate) use self::constants::integer;
 pub(crate) use self::constants::{constant, signed};
@@ -63,6 +65,8 @@ pub(crate) struct Generator {
     pub target: Target,
     /// Those from which each function draws its own.
     pub features: Features,
+    /// Those of which it must draw one, if there are any.
+    pub wanted: Features,
 }
 
 /// A function in the making.
@@ -95,14 +99,21 @@ struct Builder<'a> {
 }
 
 impl Generator {
+    pub fn new(target: Target, features: Features) -> Self {
+        Self { target, features, wanted: Features::empty() }
+    }
+
     /// A function with a random few of the features.
     pub fn function(self, rng: &mut Rng) -> Case {
         let mut features = self.features.sample(rng);
+        while !self.wanted.is_empty() && !features.intersects(self.wanted) {
+            features = self.features.sample(rng);
+        }
         let convention = match rng.u32(..10) {
             _ if !self.features.contains(Features::ENTRY_POINTS) => Convention::Function,
             _ if features.contains(Features::LDS) => Convention::Kernel,
             2..=4 if features.contains(Features::IDS) => Convention::Kernel,
-            0 | 1 => Convention::Kernel,
+            0 | 1 if features.contains(Features::KERNELS) => Convention::Kernel,
             2 if !features.contains(Features::HSA) => Convention::Shader,
             _ => Convention::Function,
         };
@@ -169,6 +180,12 @@ impl<'a> Builder<'a> {
     }
 
     fn argument(&mut self, ty: &Type) -> String {
+        if self.convention == Convention::Kernel && *ty == Type::Pointer(7) {
+            let (descriptor, name) = (self.argument(&Type::Pointer(8)), format!("%fat{}", self.number()));
+            self.body += &format!("  {name} = addrspacecast ptr addrspace(8) {descriptor} to {ty}\n");
+            self.values.push((ty.clone(), name.clone()));
+            return name;
+        }
         // A descriptor in VGPRs takes a loop over the lanes, which is worth only a few tries.
         self.argument_by_chance(ty, if matches!(ty, Type::Pointer(7 | 8)) { 80 } else { self.uniform })
     }

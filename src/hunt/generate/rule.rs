@@ -42,7 +42,7 @@ bitflags::bitflags! {
         const AMDGCN = 1 << 21;
         /// `undef`, `poison`, and the flags that make poison.
         const POISON = 1 << 22;
-        /// Kernels, shaders and arguments in SGPRs.
+        /// Shaders, and arguments in SGPRs.
         const ENTRY_POINTS = 1 << 23;
         /// Buffer intrinsics, and pointers into buffers.
         const BUFFERS = 1 << 24;
@@ -64,20 +64,23 @@ bitflags::bitflags! {
         const HSA = 1 << 32;
         /// What a shader lacks, since nothing calls it or gives it ids.
         const CALLED = 1 << 33;
+        const KERNELS = 1 << 34;
     }
 }
 
 impl Features {
+    /// The operations on scalar integers that every back end has.
+    pub const INTEGERS: Self = Self::from_bits_retain(Self::VECTORS.bits() - 1);
+
     /// Those that need no block, argument or definition of their own.
-    pub const STRAIGHT: Self =
-        Self::from_bits_retain((Self::BRANCHES.bits() - 1) | Self::FLOATS.bits() | Self::AMDGCN.bits());
+    pub const STRAIGHT: Self = Self::INTEGERS.union(Self::VECTORS).union(Self::FLOATS).union(Self::AMDGCN);
 
     /// Those that no shader has.
     pub const NOT_IN_SHADERS: Self =
         Self::CALLS.union(Self::STACK).union(Self::PRESSURE).union(Self::LDS).union(Self::IDS).union(Self::CALLED);
 
     /// Each feature, and the share of functions that have it, in percent.
-    const SHARES: [(Self, u32); 34] = [
+    const SHARES: [(Self, u32); 35] = [
         (Self::ARITHMETIC, 60),
         (Self::LOGIC, 55),
         (Self::SHIFTS, 50),
@@ -112,6 +115,7 @@ impl Features {
         (Self::HALVES, 100),
         (Self::HSA, 100),
         (Self::CALLED, 100),
+        (Self::KERNELS, 100),
     ];
 
     /// The share of functions that have the rarest of these, in percent.

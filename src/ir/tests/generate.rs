@@ -45,7 +45,7 @@ impl Generator {
     /// A function that the host can run, which takes the buffer before its own arguments.
     fn callee(&mut self, name: &str) -> (String, Signature) {
         let features = self.1 | Features::BRANCHES | Features::LOOPS | Features::STACK | Features::POISON;
-        let generator = generate::Generator { target: super::gfx900(), features };
+        let generator = generate::Generator::new(super::gfx900(), features);
         let text = generator.function(&mut self.0).text.replace(", addrspace(5)", "").replace(" addrspace(5)", "");
         let module = Module::parse(&text).unwrap();
         let signature = module.functions().next().unwrap().clone();
