@@ -43,7 +43,8 @@ pub(super) fn live_in(program: &Program) -> BTreeSet<Cell> {
     reachable.into_iter().for_each(|index| pass(code, index, &mut read, &mut written));
 
     // What every path to an instruction has written.
-    let (mut before, mut open) = (BTreeMap::from([(program.entry, Rc::new(BTreeSet::new()))]), BTreeSet::from([program.entry]));
+    let (mut before, mut open) =
+        (BTreeMap::from([(program.entry, Rc::new(BTreeSet::new()))]), BTreeSet::from([program.entry]));
     while let Some(index) = open.pop_first() {
         let mut written: Rc<BTreeSet<Cell>> = before[&index].clone();
         pass(code, index, &mut read, &mut written);

@@ -93,7 +93,7 @@ fn a_planted_fault_is_found_by_mutating_a_test_that_lacks_it() {
     fs::set_permissions(&wrapper, fs::Permissions::from_mode(0o755)).unwrap();
     let ir = "define i32 @test(i32 %a, i32 %b) {\n%m = call i32 @llvm.smin.i32(i32 %a, i32 %b)\n%r = mul i32 %m, %b\nret i32 %r\n}\n";
     fs::write(&test, ir).unwrap();
-    let hunt = Hunt::new(Llc::new(wrapper), LoadOptions::mcpu("gfx900").unwrap()).mutate(test).programs(100);
+    let hunt = Hunt::new(Llc::new(wrapper), LoadOptions::mcpu("gfx900").unwrap()).mutate(test).programs(300);
     let bugs = hunt.run().unwrap().bugs;
     assert!(
         bugs.iter().any(|bug| bug.kind == BugKind::WrongCode && bug.instructions == 1 && bug.ir.contains("umax")),
@@ -138,14 +138,16 @@ fn a_failure_in_a_callee_is_reduced_there() {
 }
 
 #[test]
-fn a_graphics_call_need_not_extend_a_narrow_argument() {
+fn a_graphics_call_need_not_extend_and_a_scalar_buffer_load_may_widen() {
     let ir = parse(
         "declare amdgpu_gfx void @e(i16 zeroext)\n\
-        define void @f(i16 %a) {\ncall amdgpu_gfx void @e(i16 zeroext %a)\nret void\n}\n",
+        define void @calls(i16 %a) {\ncall amdgpu_gfx void @e(i16 zeroext %a)\nret void\n}\n\
+        define <3 x i32> @loads(<4 x i32> inreg %d) {\n\
+        %r = call <3 x i32> @llvm.amdgcn.s.buffer.load.v3i32(<4 x i32> %d, i32 4, i32 0)\nret <3 x i32> %r\n}\n",
     );
     for flags in ["-mcpu=gfx700", "-mcpu=gfx900"] {
-        let program = llc(flags).compile_each(&ir, &LoadOptions::default()).unwrap().bind("f").unwrap();
-        Fuzz::new(program).cases(1000).jobs(1).assert_pass();
+        let compiled = llc(flags).compile_each(&ir, &LoadOptions::default()).unwrap();
+        ir.functions().for_each(|name| Fuzz::new(compiled.bind(name).unwrap()).cases(1000).jobs(1).assert_pass());
     }
 }
 
