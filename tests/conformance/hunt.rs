@@ -40,7 +40,9 @@ fn each_cause_in_the_manual_is_replayed() {
         let (ir, flags) = (parse(&text), text.lines().next().unwrap().strip_prefix("; llc ").unwrap());
         match llc(flags).compile_each(&ir, &LoadOptions::default()).unwrap().bind("f") {
             Err(error) => assert!(name.starts_with("crash-") && error.message().contains("crashed"), "{name}: {error}"),
-            Ok(program) => assert_eq!(Fuzz::new(program).jobs(1).run().unwrap().verdict, Verdict::Fail, "{name}"),
+            Ok(program) => {
+                assert_eq!(Fuzz::new(program).cases(50_000).jobs(1).run().unwrap().verdict, Verdict::Fail, "{name}")
+            }
         }
     }
 }
