@@ -149,6 +149,12 @@ impl Uses {
         true
     }
 
+    /// Whether another workitem has used those bytes of dword `number` since the last barrier.
+    #[inline(always)]
+    fn is_shared(&self, number: usize, usage: Usage) -> bool {
+        self.bytes_of(usage.bits).any(|byte| after(self.bytes[byte][number / WIDTH].0[number % WIDTH], usage.state).1)
+    }
+
     /// Notes a use of dword `number`, and says what is amiss with it.
     #[inline(always)]
     fn note(&mut self, number: usize, usage: Usage) -> Trouble {
@@ -222,7 +228,7 @@ impl CaseMemory {
         let (Races { uses, epochs, .. }, blocks, troubles) = (&mut self.races, &self.blocks, &mut self.troubles);
         uses.prepare(self.shapes.len(), kind, bytes);
         epochs.resize(groups, 0);
-        let (ones, mut last, mut is_troubled) = (u32::MAX >> (32 - 8 * bytes), (0, 0), false);
+        let (ones, mut distance, mut is_troubled) = (u32::MAX >> (32 - 8 * bytes), 1, false);
         let state = |element: usize| state_of(epochs[element >> shift], element as u32 & ((1 << shift) - 1), kind);
         let mut note_each = |uses: &mut Uses, elements: Range<usize>| {
             for element in elements.filter(|&element| on[element] != 0) {
@@ -232,16 +238,19 @@ impl CaseMemory {
                     continue;
                 }
                 let (number, at) = (location as usize / 4, 8 * (location % 4));
-                let changed = values.get(element).map_or(0, |&value| {
-                    // The writes themselves come after this, so a neighbour's is not in memory yet.
-                    let (before, old) = std::mem::replace(&mut last, (location, value));
-                    if before == location {
-                        (old ^ value) << at
-                    } else {
-                        blocks[number / WIDTH].get(number % WIDTH).expected ^ value << at
-                    }
-                });
-                let usage = Usage { kind, state: state(element), operation, bits: ones << at, changed };
+                let mut usage = Usage { kind, state: state(element), operation, bits: ones << at, changed: 0 };
+                if let Some(&value) = values.get(element).filter(|_| uses.is_shared(number, usage)) {
+                    // The writes themselves come after this, so an earlier workitem's is not in memory yet. In a
+                    // workgroup of several rows, that workitem is mostly as far back as the last one was.
+                    let has_written = |&back: &usize| on[element - back] != 0 && locations[element - back] == location;
+                    let most = element - (group << shift);
+                    let found = [distance].into_iter().filter(|&back| back <= most).chain(1..=most).find(has_written);
+                    distance = found.unwrap_or(distance);
+                    usage.changed = match found {
+                        Some(back) => (values[element - back] ^ value) << at,
+                        None => blocks[number / WIDTH].get(number % WIDTH).expected ^ value << at,
+                    };
+                }
                 let trouble = uses.note(number, usage);
                 troubles[group] |= trouble;
                 is_troubled |= !trouble.is_empty();
@@ -311,6 +320,22 @@ mod tests {
             }
         }
         memory.troubles
+    }
+
+    #[test]
+    fn rows_that_store_the_same_values_do_not_race() {
+        let trouble = |value: fn(u32) -> u32| {
+            let mut memory = CaseMemory::new(SimdLevel::default());
+            memory.start(1, 32, Fills::One(Junk::ZEROS), &Regions::default(), true);
+            let addresses: Vec<u64> = (0..32).map(|lane| 0x1000 + lane % 8 * 4).collect();
+            let (on, mut locations) = ([1; 32], [0; 32]);
+            memory.locate(&addresses, 0, &on, 5, &mut locations);
+            memory.note_uses(Use::Write, &locations, &on, 4, &Vec::from_iter((0..32).map(value)), 0);
+            memory.troubles[0]
+        };
+        assert_eq!(trouble(|lane| lane % 8 + 1), Trouble::empty());
+        // The last row stores what was there before, which is not what the others store.
+        assert_eq!(trouble(|lane| u32::from(lane < 24)), Trouble::RACE);
     }
 
     #[test]
