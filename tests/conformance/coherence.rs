@@ -95,7 +95,9 @@ fn a_load_stays_after_an_acquire() {
         assert_has(fault(&ordered, &hasty), "before the acquire that it follows");
     }
     for free in [("monotonic", "", ""), ("monotonic", "fence release", ""), ("acquire", "", "noalias")].map(ir) {
-        assert_eq!([fault(&free, &hoisted), fault(&free, &hasty)], [None, None], "{free}");
+        // The caller's later loads still need the caches invalidated.
+        let faults = [&hoisted, &hasty].map(|code| fault(&free, &format!("{code}; buffer_wbinvl1_vol")));
+        assert_eq!(faults, [None, None], "{free}");
     }
 }
 
