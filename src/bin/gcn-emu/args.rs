@@ -138,7 +138,7 @@ pub struct Compiler {
     /// The opt for --passes [default: the one that goes with llc]
     #[arg(long, value_name = "PATH", requires = "passes")]
     pub opt: Option<PathBuf>,
-    /// Stop a call of llc or opt after this long [default: 60s; in hunt and reduce 10s]
+    /// Stop a call of llc or opt after this long [default: 60s; in hunt and reduce 30s]
     #[arg(long, value_name = "TIME", value_parser = duration)]
     pub llc_timeout: Option<Duration>,
     /// Flags for llc
