@@ -11,7 +11,11 @@ const USUAL: Build = Build { mcpu: "gfx900", selector: "-global-isel=0", level: 
 
 /// The verdict of a search that is long enough to try several launches, and the reason for it.
 fn judge(program: Result<Program>) -> (Verdict, String) {
-    let report = program.and_then(|program| Fuzz::new(program).cases(3000).jobs(1).run());
+    judge_on(3000, program)
+}
+
+fn judge_on(cases: u64, program: Result<Program>) -> (Verdict, String) {
+    let report = program.and_then(|program| Fuzz::new(program).cases(cases).jobs(1).run());
     report.map_or_else(|error| (Verdict::Unsupported, error.to_string()), |report| (report.verdict, report.to_string()))
 }
 
@@ -81,7 +85,8 @@ fn wrong_code_fails() {
     let survives = |&[name, right, wrong, word]: &[&str; 4]| {
         let (before, code) = listing.split_at(listing.find(&format!("\n{name}:")).unwrap());
         assert!(code.find(right) < code.find(".Lfunc_end") && code.contains(right), "{name} has no `{right}`");
-        let (verdict, why) = judge(ir.bind(&load([before, &code.replacen(right, wrong, 1)].concat()), name, &[]));
+        let (verdict, why) =
+            judge_on(20_000, ir.bind(&load([before, &code.replacen(right, wrong, 1)].concat()), name, &[]));
         (verdict != Verdict::Fail || !why.contains(word)).then(|| format!("{name} with `{wrong}`: {why}"))
     };
     let survivors: Vec<String> = DAMAGE.par_iter().filter_map(survives).collect();

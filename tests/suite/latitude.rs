@@ -85,7 +85,7 @@ fn a_nan_may_be_any_nan_and_nothing_else() {
     );
     function("%r = call float @llvm.canonicalize.f32(float %x)").on(&[SIGNALLING], &[NAN], &[SIGNALLING]);
     Function { attributes: r#""amdgpu-ieee"="false""#, ..function("%r = call float @llvm.canonicalize.f32(float %x)") }
-        .on(&[SIGNALLING], &[NAN, SIGNALLING], &[INF]);
+        .on(&[SIGNALLING], &[NAN], &[SIGNALLING]);
     function("%r = fneg float %x").on(&[off(NAN, 1)], &[-off(NAN, 1)], &[-NAN]);
     function("%s = fmul float %x, %y | %r = call float @llvm.fabs.f32(float %s)").on(&[INF, 0.0], &[NAN], &[-NAN]);
     function("%s = fmul float %x, %y | %c = fcmp uno float %s, 0.0 | %r = select i1 %c, float %z, float %s").on(

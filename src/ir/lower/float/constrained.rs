@@ -121,7 +121,7 @@ impl<'g> Lowering<'g> {
                 );
             }
         };
-        Ok(Some(Float::from(self.quieted(set)).after(leaves)))
+        Ok(Some(Float::from(Allowed { signals: self.graph.zero(1), ..set }).after(leaves)))
     }
 
     /// An operation on `floats`, and then on `integer`, that rounds once and raises its flags.

@@ -158,8 +158,7 @@ impl<'g> Lowering<'g> {
 
     fn canonicalize(&mut self, operand: Allowed<'g>) -> Allowed<'g> {
         let operand = if self.must_flush(operand.format()) { operand.map(Real::flushed) } else { operand };
-        let result = self.exactly(operand, Real::quieted);
-        self.quieted(result)
+        Allowed { signals: self.graph.zero(1), ..self.exactly(operand, Real::quieted) }
     }
 
     fn extreme(&mut self, keep: u8, nans: NanRule, a: Allowed<'g>, b: Allowed<'g>) -> Allowed<'g> {

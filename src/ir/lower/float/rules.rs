@@ -5,7 +5,6 @@ use crate::ir::lower::Lowering;
 use crate::ir::lower::hwreg::Register;
 use crate::ir::operation::Flags;
 use crate::ir::{Needs, Signature};
-use crate::target::Generation;
 use crate::term::{Column, Format, Op};
 
 /// MODE's fields for rounding, and FP16_OVFL. LLVM assumes that all are 0.
@@ -60,8 +59,6 @@ pub(in crate::ir::lower) struct FloatRules {
     others: Denormals,
     /// Whether a denormal may become +0 whatever its sign.
     drops_sign: bool,
-    /// Whether MODE's IEEE bit is clear, as in shaders, so that a signalling NaN may stay one.
-    keeps_signals: bool,
     pub flags: Flags,
     /// Whether the operation in hand is a constrained one, which holds under any MODE.
     pub(super) is_constrained: bool,
@@ -83,9 +80,7 @@ impl FloatRules {
             ("fp-contract", "fast", Flags::CONTRACT),
         ];
         let implied = implied.into_iter().filter(|&(name, value, _)| attribute(name) == Some(value));
-        let is_graphics = signature.convention.starts_with("amdgpu_") && signature.convention != "amdgpu_kernel";
         Self {
-            keeps_signals: self.keeps_signals || attribute("amdgpu-ieee").map_or(is_graphics, |ieee| ieee != "true"),
             single: self.single.within(Denormals::parse(single)),
             others: self.others.within(Denormals::parse(others)),
             drops_sign: self.drops_sign || [single, others].iter().flatten().any(|mode| mode.contains("positive-zero")),
@@ -145,16 +140,6 @@ impl<'g> Lowering<'g> {
     pub(super) fn must_flush(&self, format: Format) -> bool {
         let flushes = |(denormals, _)| denormals == Denormals::Flushed;
         self.float_rules.denormals(format).into_iter().all(flushes) && !self.assumed.sets_mode
-    }
-
-    /// The result of an operation that must quiet a signalling NaN.
-    pub(super) fn quieted(&self, set: Allowed<'g>) -> Allowed<'g> {
-        let has_ieee_bit = self.target.generation() < Generation::Gfx12;
-        if self.float_rules.keeps_signals && has_ieee_bit {
-            set
-        } else {
-            Allowed { signals: self.graph.zero(1), ..set }
-        }
     }
 
     fn or_flushed(&mut self, set: Allowed<'g>, largest: u64) -> Allowed<'g> {
