@@ -44,8 +44,10 @@ inlined! {
     pub fn add_overflow(a: i32, b: i32) -> (i32, bool) { (add(a, b), (add(a, b) ^ a) & !(a ^ b) < 0) }
     pub fn sub_overflow(a: i32, b: i32) -> (i32, bool) { (sub(a, b), (sub(a, b) ^ a) & (a ^ b) < 0) }
 
+    pub fn add_carry_in(a: u32, b: u32, carry: bool) -> u32 { add3(a, b, carry.into()) }
+
     pub fn add_carry(a: u32, b: u32, carry: bool) -> (u32, bool) {
-        let sum = add3(a, b, carry.into());
+        let sum = add_carry_in(a, b, carry);
         (sum, (sum < a) | (carry & (sum == a)))
     }
 
@@ -79,6 +81,7 @@ inlined! {
     fn low_24<T: Narrow>(a: T) -> T { extract(a, 0, 24) }
 
     pub fn mul<T: WrappingMul>(a: T, b: T) -> T { a.wrapping_mul(&b) }
+    pub fn mad_32(a: u32, b: u32, c: u32) -> u32 { add(mul(a, b), c) }
     pub fn mul_hi<T: Narrow>(a: T, b: T) -> T { T::wrap(product(a, b) >> 32) }
     pub fn mul_hi_24<T: Narrow>(a: T, b: T) -> T { mul_hi(low_24(a), low_24(b)) }
 

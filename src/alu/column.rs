@@ -1,7 +1,8 @@
 //! Applies a function to whole columns of values: a VGPR's lanes, or a batch's cases.
 
 use super::approximate::reciprocals;
-use super::{FloatEnv, Func, Function, Operands, Visitor};
+use super::function::Output;
+use super::{FloatEnv, Func, Function, Operands, Signature, Visitor};
 use crate::simd::SimdLevel;
 
 /// The words in a [`Chunk`].
@@ -52,6 +53,13 @@ impl Operands for Element<'_> {
 }
 
 impl Columns<'_> {
+    fn fill_one_by_one(&mut self, signature: &Signature, function: &dyn Fn(&[[u32; 2]; 3]) -> Output) {
+        self.fill(signature.args, signature.results(), |element| {
+            let output = function(&[0, 1, 2].map(|arg| [element.low(arg), element.high(arg)]));
+            [output.words[0], output.words[1], output.flag]
+        });
+    }
+
     /// Calls `element` throughout. `words` and `results` say which parts exist; they are
     /// constants once this is inlined.
     #[inline(always)]
@@ -114,21 +122,25 @@ impl Visitor for Vectorized<'_, '_> {
     #[inline(never)]
     fn visit<Shape, F: Function<Shape>>(self, function: F) {
         let Self { simd, columns, env } = self;
-        simd.vectorize(
-            #[inline(always)]
-            move || {
-                let signature = F::SIGNATURE;
-                columns.fill(
-                    signature.args,
-                    signature.results(),
-                    #[inline(always)]
-                    |element| {
-                        let output = function.call(element, &mut env.on_host());
-                        [output.words[0], output.words[1], output.flag]
-                    },
-                );
-            },
-        );
+        if const { F::SIGNATURE.vectorises } {
+            simd.vectorize(
+                #[inline(always)]
+                move || {
+                    let signature = F::SIGNATURE;
+                    columns.fill(
+                        signature.args,
+                        signature.results(),
+                        #[inline(always)]
+                        |element| {
+                            let output = function.call(element, &mut env.on_host());
+                            [output.words[0], output.words[1], output.flag]
+                        },
+                    );
+                },
+            );
+        } else {
+            columns.fill_one_by_one(&F::SIGNATURE, &|operands| function.call(operands, &mut env.on_host()));
+        }
     }
 }
 
@@ -144,11 +156,11 @@ impl Func {
         } else if env.suits_host() || !self.signature().float {
             return self.visit(Vectorized { simd, columns, env });
         }
-        let signature = self.signature();
-        columns.fill(signature.args, signature.results(), |element| {
-            let operands = [0, 1, 2].map(|arg| [element.low(arg), element.high(arg)]);
-            let output = self.evaluate(&operands, &mut { env });
-            [output.words[0], output.words[1], output.flag]
-        });
+        columns.fill_one_by_one(self.signature(), &|operands| self.evaluate(operands, &mut { env }));
+    }
+
+    /// Whether [`Self::apply`] takes many elements at a time.
+    pub(crate) fn vectorises(self, env: FloatEnv) -> bool {
+        self.signature().vectorises && (env.suits_host() || !self.signature().float)
     }
 }

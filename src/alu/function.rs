@@ -43,6 +43,8 @@ pub(crate) struct Signature {
     pub own_flag: bool,
     /// Whether it reads MODE and can raise exceptions.
     pub float: bool,
+    /// Whether a loop over it is SIMD code.
+    pub vectorises: bool,
 }
 
 impl Signature {
@@ -144,7 +146,7 @@ macro_rules! arity {
             const SIGNATURE: Signature = {
                 let mut args = [0; 3];
                 $(args[$index] = $arg::WORDS;)*
-                Signature { args, words: R::WORDS, own_flag: R::OWN_FLAG, float: $float }
+                Signature { args, words: R::WORDS, own_flag: R::OWN_FLAG, float: $float, vectorises: true }
             };
 
             #[inline(always)]
@@ -160,6 +162,19 @@ macro_rules! arity {
 arity!(A 0);
 arity!(A 0, B 1);
 arity!(A 0, B 1, C 2);
+
+/// A function that is called for one element at a time.
+#[derive(Clone, Copy)]
+pub(super) struct OneByOne<F>(pub F);
+
+impl<Shape, F: Function<Shape>> Function<OneByOne<Shape>> for OneByOne<F> {
+    const SIGNATURE: Signature = Signature { vectorises: false, ..F::SIGNATURE };
+
+    #[inline(always)]
+    fn call(self, operands: &impl Operands, env: &mut FloatEnv) -> Output {
+        self.0.call(operands, env)
+    }
+}
 
 pub(super) const fn signature_of<Shape, F: Function<Shape>>(_: F) -> Signature {
     F::SIGNATURE

@@ -53,7 +53,7 @@ macro_rules! simd {
 /// Wraps a float function that is large or rare, so that it is compiled once and not for each SIMD level.
 macro_rules! once {
     ($function:expr, $($arg:ident),*) => {
-        std::convert::identity(#[inline(never)] |env: &mut FloatEnv, $($arg),*| $function(env, $($arg),*))
+        function::OneByOne(#[inline(never)] |env: &mut FloatEnv, $($arg),*| $function(env, $($arg),*))
     };
 }
 

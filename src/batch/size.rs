@@ -154,6 +154,12 @@ impl BatchSize {
         }
     }
 
+    /// Whether [`Self::column`] gives one chunk.
+    pub fn is_one_chunk(self, value: &Value, for_lanes: bool) -> bool {
+        let extent = value.extent();
+        self.chunks(if for_lanes { (extent | Extent::LANES).joined() } else { extent }) == 1
+    }
+
     /// Like [`Self::column`], with every chunk spelled out.
     pub fn whole(self, value: &Value, for_lanes: bool) -> Column {
         let (column, chunks) =

@@ -2,11 +2,12 @@
 //!
 //! An access is taken a run of neighbouring elements at a time. Mostly a run is consecutive dwords, which are
 //! copied, or lies in one page, which is indexed. Only otherwise is each element looked up for itself.
+//! The engine's flag for an element that takes part is all ones.
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::memory::{Accesses, Addresses, Buffer, Contents, Device, Shared, bounds, store_bits};
+use crate::memory::{Accesses, Addresses, Buffer, Contents, Device, Shared, hull, store_bits};
 use crate::micro::address::{self, SHARED_APERTURE};
 use crate::simd::SimdLevel;
 
@@ -18,32 +19,49 @@ enum Pattern<'a> {
     Same(u64),
     /// Every element takes part, each with the dword after the one before.
     Consecutive(u64),
-    /// With the lowest and the highest, and whether each is a multiple of its size.
-    Scattered {
-        addresses: &'a [u64],
+    /// Each is a multiple of its size, from `low` to `high`. Its offset and `skew` make its distance from the first dword.
+    Aligned {
+        offsets: &'a [u32],
+        skew: u32,
         low: u64,
         high: u64,
-        is_aligned: bool,
     },
+    Scattered,
 }
 
 #[inline(always)]
-fn pattern<'a>(access: &Accesses<'a>, run: Range<usize>) -> Pattern<'a> {
+fn pattern<'a>(access: &Accesses<'a>, run: Range<usize>, room: &'a mut [u32; MAX_RUN]) -> Pattern<'a> {
     let on = &access.on[run.clone()];
-    let addresses = match access.addresses {
+    let (base, offsets) = match access.addresses {
         Addresses::Same(address) => return Pattern::Same(address),
-        Addresses::Each(all) => &all[run.start & (all.len() - 1)..][..run.len()],
+        Addresses::Near(base, offsets) => (base, &offsets[run]),
+        Addresses::Each(all) => {
+            let addresses = &all[run.start & (all.len() - 1)..][..run.len()];
+            let (low, high) = hull(addresses, on);
+            if (low ^ high) >> 32 != 0 {
+                return Pattern::Scattered;
+            }
+            room.iter_mut().zip(addresses).for_each(|(offset, &address)| *offset = address as u32);
+            (low >> 32 << 32, &room[..run.len()])
+        }
     };
-    let (first, mut gaps) = (addresses[0], 0);
-    for (index, (&address, &on)) in addresses.iter().zip(on).enumerate() {
-        gaps |= address ^ first.wrapping_add(4 * index as u64) | u64::from(on == 0);
+    let (at, first, mut gaps) = (|offset: u32| base.wrapping_add(offset.into()), offsets[0], 0);
+    for (index, (&offset, &on)) in offsets.iter().zip(on).enumerate() {
+        gaps |= offset ^ first.wrapping_add(4 * index as u32) | !on;
     }
-    if gaps == 0 && access.bytes == 4 && first % 4 == 0 {
-        return Pattern::Consecutive(first);
+    if gaps == 0 && access.bytes == 4 && at(first) % 4 == 0 && first <= offsets[offsets.len() - 1] {
+        return Pattern::Consecutive(at(first));
     }
-    let (low, high) = bounds(addresses, on);
-    let bits = addresses.iter().zip(on).fold(0, |any, (&address, &on)| any | address as u32 & on.min(1).wrapping_neg());
-    Pattern::Scattered { addresses, low, high, is_aligned: bits & (access.bytes - 1) == 0 }
+    let (mut least, mut most, mut bits) = (u32::MAX, 0, 0);
+    for (&offset, &on) in offsets.iter().zip(on) {
+        (least, most) = (least.min(offset | !on), most.max(offset & on));
+        bits |= offset.wrapping_add(base as u32) & on;
+    }
+    let (low, high) = (at(least), at(most));
+    match bits & (access.bytes - 1) {
+        0 => Pattern::Aligned { offsets, skew: base.wrapping_sub(low & !3) as u32, low, high },
+        _ => Pattern::Scattered,
+    }
 }
 
 /// The runs of an access, none of which has elements of two workgroups.
@@ -60,10 +78,10 @@ fn trimmed(access: &Accesses, run: Range<usize>) -> Option<Range<usize>> {
     if on[0] != 0 && on[on.len() - 1] != 0 {
         return Some(run);
     }
-    let (first, end) = on.iter().zip(0u32..).fold((u32::MAX, 0), |(first, end), (&on, at)| {
-        let off = u32::from(on == 0).wrapping_neg();
-        (first.min(at | off), end.max((at + 1) & !off))
-    });
+    let (mut first, mut end) = (u32::MAX, 0);
+    for (at, &on) in on.iter().enumerate() {
+        (first, end) = (first.min(at as u32 | !on), end.max((at as u32 + 1) & on));
+    }
     (end > 0).then(|| run.start + first as usize..run.start + end as usize)
 }
 
@@ -95,10 +113,10 @@ impl<'a> BatchMemory<'a> {
     }
 
     #[inline(always)]
-    fn load_run(&self, access: &Accesses, run: Range<usize>, out: &mut [u32]) -> Option<()> {
+    fn load_run(&self, access: &Accesses, run: Range<usize>, room: &mut [u32; MAX_RUN], out: &mut [u32]) -> Option<()> {
         let (on, bytes, ones) = (&access.on[run.clone()], u64::from(access.bytes), access.ones());
         let buffer = |address| self.buffer(access, run.start, address);
-        match pattern(access, run.clone()) {
+        match pattern(access, run.clone(), room) {
             Pattern::Same(address) => {
                 let word = buffer(address)?.load(address, access.bytes)?;
                 out.iter_mut().zip(on).for_each(|(out, &on)| *out = if on != 0 { word } else { 0 });
@@ -108,15 +126,15 @@ impl<'a> BatchMemory<'a> {
             {
                 dwords.copy_to(out)
             }
-            Pattern::Scattered { addresses, low, high, is_aligned: true }
+            Pattern::Aligned { offsets, skew, low, high }
                 if let Some(dwords) = buffer(low)?.readable(low, high + bytes - 1) =>
             {
-                for ((out, &address), &on) in out.iter_mut().zip(addresses).zip(on) {
-                    let word = || dwords.get((address - (low & !3)) as usize / 4) >> (8 * (address % 4)) & ones;
-                    *out = if on != 0 { word() } else { 0 };
+                for ((out, &offset), &on) in out.iter_mut().zip(offsets).zip(on) {
+                    let distance = offset.wrapping_add(skew) & on;
+                    *out = dwords.get(distance as usize / 4) >> (8 * (distance % 4)) & ones & on;
                 }
             }
-            Pattern::Consecutive(_) | Pattern::Scattered { .. } => {
+            Pattern::Consecutive(_) | Pattern::Aligned { .. } | Pattern::Scattered => {
                 for (element, out) in run.clone().zip(out) {
                     let address = access.address(element);
                     *out = if access.on[element] != 0 { buffer(address)?.load(address, access.bytes)? } else { 0 };
@@ -127,10 +145,10 @@ impl<'a> BatchMemory<'a> {
     }
 
     #[inline(always)]
-    fn store_run(&self, access: &Accesses, run: Range<usize>, values: &[u32]) -> Option<()> {
+    fn store_run(&self, access: &Accesses, run: Range<usize>, room: &mut [u32; MAX_RUN], values: &[u32]) -> Option<()> {
         let (on, bytes, ones) = (&access.on[run.clone()], u64::from(access.bytes), access.ones());
         let buffer = |address| self.buffer(access, run.start, address);
-        match pattern(access, run.clone()) {
+        match pattern(access, run.clone(), room) {
             Pattern::Same(address) => {
                 buffer(address)?.store(address, access.bytes, values[on.iter().rposition(|&on| on != 0)?])?
             }
@@ -139,15 +157,16 @@ impl<'a> BatchMemory<'a> {
             {
                 dwords.iter().zip(values).for_each(|(dword, &value)| store_bits(dword, value, u32::MAX))
             }
-            Pattern::Scattered { addresses, low, high, is_aligned: true }
+            Pattern::Aligned { offsets, skew, low, high }
                 if let Some(dwords) = buffer(low)?.writable(low, high + bytes - 1) =>
             {
-                for ((&value, &address), _) in values.iter().zip(addresses).zip(on).filter(|(_, on)| **on != 0) {
-                    let shift = 8 * (address % 4);
-                    store_bits(&dwords[(address - (low & !3)) as usize / 4], value << shift, ones << shift);
+                for ((&value, &offset), _) in values.iter().zip(offsets).zip(on).filter(|(_, on)| **on != 0) {
+                    let distance = offset.wrapping_add(skew);
+                    let shift = 8 * (distance % 4);
+                    store_bits(&dwords[distance as usize / 4], value << shift, ones << shift);
                 }
             }
-            Pattern::Consecutive(_) | Pattern::Scattered { .. } => {
+            Pattern::Consecutive(_) | Pattern::Aligned { .. } | Pattern::Scattered => {
                 for (element, &value) in run.clone().zip(values).filter(|(element, _)| access.on[*element] != 0) {
                     let address = access.address(element);
                     buffer(address)?.store(address, access.bytes, value)?;
@@ -163,6 +182,7 @@ impl Shared for BatchMemory<'_> {
         self.simd.vectorize(
             #[inline(always)]
             || {
+                let room = &mut [0; MAX_RUN];
                 for run in runs(&access) {
                     let Some(used) = trimmed(&access, run.clone()) else {
                         out[run].fill(0);
@@ -171,7 +191,7 @@ impl Shared for BatchMemory<'_> {
                     if used != run {
                         out[run].fill(0);
                     }
-                    self.load_run(&access, used.clone(), &mut out[used])?;
+                    self.load_run(&access, used.clone(), room, &mut out[used])?;
                 }
                 Some(())
             },
@@ -182,9 +202,10 @@ impl Shared for BatchMemory<'_> {
         self.simd.vectorize(
             #[inline(always)]
             || {
+                let room = &mut [0; MAX_RUN];
                 for run in runs(&access) {
                     if let Some(used) = trimmed(&access, run) {
-                        self.store_run(&access, used.clone(), &values[used])?;
+                        self.store_run(&access, used.clone(), room, &values[used])?;
                     }
                 }
                 Some(())

@@ -10,6 +10,8 @@ use crate::simd::SimdLevel;
 #[derive(Clone, Copy)]
 pub(crate) enum Addresses<'a> {
     Same(u64),
+    /// A base, and what each element adds to it.
+    Near(u64, &'a [u32]),
     /// A power of two of them. If they are those of only the first few workgroups, the others repeat them.
     Each(&'a [u64]),
 }
@@ -30,6 +32,7 @@ impl Accesses<'_> {
     pub fn address(&self, element: usize) -> u64 {
         match self.addresses {
             Addresses::Same(address) => address,
+            Addresses::Near(base, offsets) => base.wrapping_add(offsets[element].into()),
             Addresses::Each(addresses) => addresses[element & (addresses.len() - 1)],
         }
     }
@@ -50,6 +53,10 @@ impl Accesses<'_> {
         let straddles = |address: u64| u32::from(address as u32 % 4 + self.bytes > 4);
         match self.addresses {
             Addresses::Same(address) => straddles(address) != 0,
+            Addresses::Near(base, offsets) => {
+                let rows = offsets.iter().zip(self.on);
+                rows.fold(0, |any, (&at, &on)| any | straddles(at.wrapping_add(base as u32).into()) & on.min(1)) != 0
+            }
             Addresses::Each(all) if straddles(all.iter().fold(0, |any, at| any | at)) == 0 => false,
             Addresses::Each(all) => {
                 let mut any = 0;
@@ -154,6 +161,10 @@ impl CaseMemory {
         locations.resized(access.on.len());
         match access.addresses {
             Addresses::Same(address) => self.locate_same(address, access.on, access.group_shift, &mut locations),
+            Addresses::Near(base, offsets) => {
+                let offsets: Vec<u64> = offsets.iter().map(|&offset| offset.into()).collect();
+                self.locate(&offsets, base, access.on, access.group_shift, &mut locations);
+            }
             Addresses::Each(addresses) => self.locate(addresses, 0, access.on, access.group_shift, &mut locations),
         }
         let ones = access.ones();

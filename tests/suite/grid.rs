@@ -199,6 +199,40 @@ fn unaligned_dwords_are_moved_whole_across_pages() {
 }
 
 #[test]
+fn lanes_with_gaps_between_them_gather_through_a_descriptor_that_ends_among_them() {
+    const WORKGROUPS: u32 = 300;
+    const COUNT: u32 = 64 * WORKGROUPS;
+    // Each lane but every fourth loads a short of the first half, backwards, and stores it in the second.
+    let code = format!(
+        "v_lshl_add_u32 v0, s2, 6, v0\n s_mov_b32 exec_lo, 0x77777777\n s_mov_b32 exec_hi, exec_lo
+        s_mov_b32 s2, {}\n s_mov_b32 s3, 0\n v_sub_u32 v1, {}, v0\n v_lshlrev_b32 v1, 1, v1
+        buffer_load_ushort v1, v1, s[0:3], 0 offen\n v_lshl_add_u32 v0, v0, 1, s2\n s_waitcnt vmcnt(0)
+        global_store_short v0, v1, s[0:1] offset:200",
+        2 * (COUNT - 100),
+        COUNT - 1
+    );
+    let input: Vec<u16> = random(2 * COUNT).iter().map(|&word| word as u16 | 1).collect();
+    let (mut expected, count) = (input.clone(), COUNT as usize);
+    for lane in (0..count).filter(|lane| lane % 4 != 3) {
+        expected[count + lane] = if lane < 100 { 0 } else { input[count - 1 - lane] };
+    }
+    let outcome = batched(by_hand(&code).workgroups([WORKGROUPS, 1, 1]).args([Arg::buffer(&input)]));
+    assert!(outcome.buffer::<u16>(0).unwrap() == expected);
+}
+
+#[test]
+fn gfx950_alone_has_160_kib_of_lds() {
+    let (input, text) = (bytes(201), std::fs::read_to_string(listing("gfx942")).unwrap());
+    let reverse = |mcpu: &str| {
+        let source = Source::new("grid.s", text.replace("gfx942", mcpu));
+        let grid = Grid::from_source(&source, &LoadOptions::default()).unwrap().function("reverse").unwrap();
+        grid.block([201, 1, 1]).dynamic_lds(159 << 10).args([Arg::buffer(&input), Arg::lds(201)])
+    };
+    assert!(batched(reverse("gfx950")).buffer::<u8>(0).unwrap().iter().eq(input.iter().rev()));
+    assert_eq!(reverse("gfx942").run().unwrap_err().kind(), ErrorKind::Input);
+}
+
+#[test]
 fn workgroups_may_wait_for_earlier_ones_but_not_for_ever() {
     let chain = |turn: &str| {
         let code = format!(

@@ -93,14 +93,19 @@ impl FusedOpsBuilder {
             return false;
         }
         let Alu { func, args, results } = with_fixed_relation(alu);
-        let (signature, args) = (func.signature(), args.map(|pair| pair.map(|word| self.read(word))));
+        let args = args.map(|pair| pair.map(|word| self.read(word)));
         let is_move = func == Func::Mov32 || func == Func::Mov64 && results[2] == Word::NOWHERE;
         let mut values = if is_move {
             [Some(args[0][0]), Some(args[0][1]), None]
+        } else if let (Func::Lshl64, Some(count @ 1..32), Word::NOWHERE) = (func, self.literal(args[1][0]), results[2])
+        {
+            // An index is scaled so. A word at a time, it vectorises far better.
+            let ([low, high], [left, zero]) = (args[0], [args[1][0], self.read(Word::ZERO)]);
+            let right = self.read(Word::Const(32 - count));
+            let mut word = |func, args: [usize; 3]| self.call(func, args.map(|arg| [arg, zero]))[0];
+            [word(Func::Lshl32, [low, left, zero]), word(Func::AlignBit, [high, low, right]), None]
         } else {
-            let results = signature.results().map(|exists| exists.then(|| self.computed()));
-            self.calls.push(PendingCall { func, args, results });
-            results
+            self.call(func, args)
         };
         values[2] = values[2].or(values[0]);
         for (word, value) in results.into_iter().zip(values) {
@@ -109,6 +114,12 @@ impl FusedOpsBuilder {
             }
         }
         true
+    }
+
+    fn call(&mut self, func: Func, args: [[usize; 2]; 3]) -> [Option<usize>; 3] {
+        let results = func.signature().results().map(|exists| exists.then(|| self.computed()));
+        self.calls.push(PendingCall { func, args, results });
+        results
     }
 
     fn computed(&mut self) -> usize {
@@ -191,8 +202,7 @@ impl FusedOpsBuilder {
         // Backwards, a slot is taken at a value's last use and freed where the value is made.
         let (mut calls, mut inputs) = (Vec::new(), Vec::new());
         for call in self.calls.iter().rev().filter(|call| call.feeds(&needed)) {
-            let func =
-                if call.results[2].is_some_and(|flag| needed[flag]) { call.func } else { without_flag(call.func) };
+            let func = cheapest(call.func, call.results.map(|result| result.is_some_and(|node| needed[node])));
             let exists = func.signature().results();
             let results = [0, 1, 2].map(|part| call.results[part].filter(|_| exists[part]).map(|node| slots.of(node)));
             let mut slot = |node: usize| match (self.literal(node), self.nodes[node]) {
@@ -239,11 +249,14 @@ impl Slots {
     }
 }
 
-/// A function with the same value, which may be cheaper.
-fn without_flag(func: Func) -> Func {
+/// A function that gives those results of `func` that are needed, and may be cheaper.
+fn cheapest(func: Func, [_, needs_high, needs_flag]: [bool; 3]) -> Func {
     match func {
+        _ if needs_high || needs_flag => func,
         Func::AddCarryOut | Func::AddOverflow => Func::Add32,
         Func::SubBorrowOut | Func::SubOverflow => Func::Sub32,
+        Func::AddCarry => Func::AddCarryIn,
+        Func::MadU64 => Func::Mad32,
         _ => func,
     }
 }

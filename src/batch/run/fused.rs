@@ -2,11 +2,14 @@
 
 use super::engine::Step;
 use super::state::State;
-use crate::alu::{Chunk, Columns, FloatEnv, Mode};
+use crate::alu::{CHUNK, Chunk, Columns, FloatEnv, Mode};
 use crate::batch::compile::fused::{Call, FusedOps, Input, Output, Source};
 use crate::batch::compile::plan::Plan;
 use crate::batch::size::BatchSize;
-use crate::batch::value::{Column, Extent, Value, charge_pass};
+use crate::batch::value::{Column, Extent, Value, charge, charge_pass};
+
+/// What an element costs in a function that does not vectorise, in the units of [`work`](crate::batch::work).
+const ONE_BY_ONE_WORK: u64 = 6;
 
 #[derive(Clone, Default)]
 struct Slot {
@@ -40,6 +43,9 @@ impl Frame {
                 result.resize(chunks);
                 charge_pass(chunks);
             }
+        }
+        if !call.func.vectorises(env) {
+            charge(ONE_BY_ONE_WORK * (chunks * CHUNK) as u64);
         }
         let spread;
         let mut args: [[&[Chunk]; 2]; 3] = [[&[]; 2]; 3];

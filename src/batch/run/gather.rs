@@ -37,6 +37,8 @@ impl State<'_> {
         let all = located.accesses();
         let (low, high) = match all.addresses {
             Addresses::Same(address) => (address, address),
+            // Only shared memory is reached so.
+            Addresses::Near(..) => return None,
             Addresses::Each(addresses) => {
                 let on = any_on(self.size.simd, all.on, addresses.len());
                 self.size.simd.vectorize(

@@ -2,8 +2,8 @@
 
 use super::engine::Step;
 use super::state::State;
-use crate::alu::Func;
-use crate::batch::value::{Column, Value};
+use crate::alu::{CHUNK, Func};
+use crate::batch::value::{Column, Value, charge_pass};
 use crate::micro::{Cell, Pair, Word};
 
 impl State<'_> {
@@ -105,25 +105,38 @@ impl State<'_> {
 
     /// The word that a value has wherever `among` is all ones.
     pub(super) fn agreed_among(&self, value: &Value, among: &Value) -> Option<u32> {
+        let [least, most] = self.range_among(value, among);
+        (least == most).then_some(least)
+    }
+
+    /// The least and the greatest word of a value, wherever `among` is all ones.
+    pub(super) fn range_among(&self, value: &Value, among: &Value) -> [u32; 2] {
         let size = self.size;
-        match value {
-            Value::Const(word) => return Some(*word),
-            Value::Lanes(_) | Value::Split(_) => {}
-            _ if among.has_lanes() => return self.agreed_among(value, &size.any_lane(among)),
-            _ => {
-                let word =
-                    size.word(value, (0..size.waves).find(|&wave| size.word(among, wave, 0) != 0).unwrap_or(0), 0);
-                return (!size.any(&size.compute(Func::Xor32, [value, &Value::Const(word)]), among)).then_some(word);
-            }
-        }
-        let (values, among) = (size.whole(value, true), size.whole(among, true));
-        let word = values.words()[among.words().iter().position(|&on| on != 0).unwrap_or(0)];
-        let pairs = values.words().iter().zip(among.words());
-        let differences = size.simd.vectorize(
+        let among = match value {
+            Value::Const(word) => return [*word; 2],
+            _ if value.has_lanes() => among.clone(),
+            _ => size.any_lane(among),
+        };
+        let (values, among) = match size.column(value, value.has_lanes()) {
+            values if values.chunks().len() > 1 => (values, size.whole(&among, value.has_lanes())),
+            values => (values, size.column(&among, value.has_lanes())),
+        };
+        let (values, among) = (values.words(), among.words());
+        let values = if value.has_lanes() { values } else { &values[..size.waves] };
+        charge_pass(among.len() / CHUNK);
+        let [least, most] = size.simd.vectorize(
             #[inline(always)]
-            || pairs.fold(0, |any, (value, on)| any | (value ^ word) & on),
+            move || {
+                let (mut least, mut most) = (u32::MAX, 0);
+                for among in among.chunks(values.len().max(CHUNK)) {
+                    for (value, on) in values.iter().zip(among) {
+                        (least, most) = (least.min(value | !on), most.max(value & on));
+                    }
+                }
+                [least, most]
+            },
         );
-        (differences == 0).then_some(word)
+        if least > most { [values[0]; 2] } else { [least, most] }
     }
 
     fn lane_number(&mut self, lane: Word) -> Option<usize> {

@@ -14,6 +14,9 @@ use crate::target::Target;
 /// What one element of an atomic costs, in the units of [`work`](crate::batch::work).
 const ATOMIC_WORK: u64 = 20;
 
+/// The first address VGPR, among the parts of an access.
+const OFFSET_PART: usize = 5;
+
 /// In place of a flat address: outside a buffer, and something that only the interpreter can judge.
 const DROPPED: u64 = u64::MAX - 1;
 const TROUBLE: u64 = u64::MAX;
@@ -116,10 +119,39 @@ fn locate_each(
 /// Where an access through the stack's descriptor goes if its offset in a VGPR, which alone varies, is zero.
 fn stack_base(access: &Access, parts: &[Value; 7], target: Target) -> Option<u32> {
     let mut words = [0; 7];
-    for (word, part) in words.iter_mut().zip(parts).take(5) {
+    for (word, part) in words.iter_mut().zip(parts).take(OFFSET_PART) {
         *word = if let Value::Const(word) = part { *word } else { return None };
     }
     if let Address::Private(base) = access.locate(words, target) { Some(base) } else { None }
+}
+
+/// The lowest and the highest flat address of an access, each of which is `base` and an offset in a VGPR.
+#[derive(Clone, Copy)]
+struct Span {
+    base: u64,
+    low: u64,
+    high: u64,
+}
+
+impl Span {
+    fn same(self) -> Option<u64> {
+        (self.low == self.high).then_some(self.low)
+    }
+
+    fn is_shared(self, regions: &Regions) -> bool {
+        holder(regions, self.low) == Holders::SHARED.bits()
+            && self.low <= self.high
+            && has_one_holder(regions, self.low, self.high)
+    }
+}
+
+/// What [`Addresses`] borrows.
+#[derive(Clone)]
+enum Flats {
+    Same(u64),
+    Near(u64, Column),
+    /// Pairs of words.
+    Each(Column),
 }
 
 /// An access whose addresses have been worked out.
@@ -128,9 +160,7 @@ pub(super) struct Located {
     pub by_lane: bool,
     pub count: usize,
     pub on: Column,
-    /// Pairs of words, which may repeat, or nothing if every element has the address `same`.
-    flats: Column,
-    same: u64,
+    flats: Flats,
     holders: Holders,
     bytes: u32,
     group_shift: u32,
@@ -138,9 +168,12 @@ pub(super) struct Located {
 
 impl Located {
     pub fn accesses(&self) -> Accesses<'_> {
-        let addresses = match self.flats.chunks() {
-            [] => Addresses::Same(self.same),
-            chunks => Addresses::Each(&bytemuck::cast_slice(chunks)[..self.count.min(chunks.len() * CHUNK / 2)]),
+        let addresses = match &self.flats {
+            Flats::Same(flat) => Addresses::Same(*flat),
+            Flats::Near(base, offsets) => Addresses::Near(*base, &offsets.words()[..self.count]),
+            Flats::Each(pairs) => {
+                Addresses::Each(&bytemuck::cast_slice(pairs.chunks())[..self.count.min(pairs.words().len() / 2)])
+            }
         };
         Accesses { addresses, on: &self.on.words()[..self.count], bytes: self.bytes, group_shift: self.group_shift }
     }
@@ -167,19 +200,27 @@ impl Located {
 }
 
 impl State<'_> {
-    /// The one flat address of an access, if its parts are the same wherever it takes place.
-    fn same_address(&mut self, access: &Access, on: &Value) -> Option<u64> {
-        let mut parts = [0; 7];
-        for (word, part) in parts.iter_mut().zip(access.parts) {
+    /// The addresses of an access, if at most its first address VGPR varies and they follow that one for one.
+    fn span(&mut self, access: &Access, on: &Value) -> Option<Span> {
+        let (mut parts, mut offsets) = ([0; 7], [0; 2]);
+        for (index, part) in access.parts.into_iter().enumerate() {
             let part = self.read(part);
-            *word = self.agreed_among(&part, on)?;
+            match index {
+                OFFSET_PART => offsets = self.range_among(&part, on),
+                _ => parts[index] = self.agreed_among(&part, on)?,
+            }
         }
-        let regions = self.regions;
-        Some(flatten(regions, access.locate(parts, self.plan.code.target), access.bytes, None))
-            .filter(|&at| at != TROUBLE)
+        // Between two addresses as far apart as their offsets, no sum wraps and no range ends.
+        let [low, high] = offsets.map(|offset| {
+            parts[OFFSET_PART] = offset;
+            flatten(self.regions, access.locate(parts, self.plan.code.target), access.bytes, None)
+        });
+        let [base, again] = [low.wrapping_sub(offsets[0].into()), high.wrapping_sub(offsets[1].into())];
+        (base == again && high != TROUBLE).then_some(Span { base, low, high })
     }
 
-    fn locate(&mut self, access: &Access, on: &Value, same: Option<u64>, needs_lanes: bool) -> Option<Located> {
+    fn locate(&mut self, access: &Access, on: &Value, span: Option<Span>, needs_lanes: bool) -> Option<Located> {
+        let same = span.and_then(Span::same);
         let (size, regions, target) = (self.size, self.regions, self.plan.code.target);
         let parts = access.parts.map(|part| self.read(part));
         let by_lane = needs_lanes || same.is_none() && (on.has_lanes() || parts.iter().any(Value::has_lanes));
@@ -189,15 +230,19 @@ impl State<'_> {
         };
         let count = if by_lane { size.waves * size.lanes } else { size.waves };
         let group_shift = size.group_shift + if by_lane { size.lanes.ilog2() } else { 0 };
-        let (mut flats, mut holders) = (Column::default(), same.map_or(0, |flat| holder(regions, flat)));
-        if same.is_none() {
+        // Often the addresses depend on the lane alone, and one chunk of them stands for all.
+        let repeats = 1 << group_shift <= CHUNK && parts.iter().all(|part| size.is_one_chunk(part, by_lane));
+        let (flats, holders);
+        if let Some(flat) = same {
+            (flats, holders) = (Flats::Same(flat), holder(regions, flat));
+        } else if let Some(Span { base, .. }) = span.filter(|span| !repeats && span.is_shared(regions)) {
+            (flats, holders) = (Flats::Near(base, size.whole(&parts[OFFSET_PART], by_lane)), Holders::SHARED.bits());
+        } else {
             let (columns, workitems) =
                 (parts.each_ref().map(|part| size.column(part, by_lane)), by_lane.then_some(1 << group_shift));
-            // Often the addresses depend on the lane alone, and one chunk of them stands for all.
-            let repeats = 1 << group_shift <= CHUNK && columns.iter().all(|column| column.chunks().len() == 1);
             let on = any_on(size.simd, on_column.words(), if repeats { CHUNK } else { on_column.words().len() });
-            flats = Column::new(2 * on.len() / CHUNK);
-            let (out, words) = (bytemuck::cast_slice_mut(flats.chunks_mut()), &*on);
+            let mut each = Column::new(2 * on.len() / CHUNK);
+            let (out, words) = (bytemuck::cast_slice_mut(each.chunks_mut()), &*on);
             // With its addressing a constant, the loop has no branch and vectorises.
             // What the loop reads is copied first, since its stores might overwrite anything behind a reference.
             macro_rules! each {
@@ -219,7 +264,7 @@ impl State<'_> {
                     each!(Addressing::Buffer(BufferMode::ADDR64))
                 }
                 Addressing::Buffer(_) if let Some(base) = stack_base(access, &parts, target) => {
-                    each!(base = base, parts => Address::Private(base.wrapping_add(parts[5])))
+                    each!(base = base, parts => Address::Private(base.wrapping_add(parts[OFFSET_PART])))
                 }
                 Addressing::ScalarBuffer | Addressing::Buffer(_) => {
                     charge(8 * words.len() as u64);
@@ -234,24 +279,18 @@ impl State<'_> {
                 }
             };
             charge(words.len() as u64 / 2);
+            flats = Flats::Each(each);
         }
         let holders = Holders::from_bits_retain(holders);
         // Each lane has a stack of its own, even where their addresses agree.
         let is_private =
             holders.contains(Holders::TROUBLE) || holders.contains(Holders::STACK) && self.has_lanes_on_stack();
         match () {
-            () if is_private && !by_lane && !access.is_scalar() => self.locate(access, on, same, true),
+            () if is_private && !by_lane && !access.is_scalar() => self.locate(access, on, span, true),
             () if holders.contains(Holders::TROUBLE) => None,
-            () => Some(Located {
-                by_lane,
-                count,
-                on: on_column,
-                flats,
-                same: same.unwrap_or(0),
-                holders,
-                bytes: access.bytes.into(),
-                group_shift,
-            }),
+            () => {
+                Some(Located { by_lane, count, on: on_column, flats, holders, bytes: access.bytes.into(), group_shift })
+            }
         }
     }
 
@@ -269,9 +308,9 @@ impl State<'_> {
     pub(super) fn access(&mut self, access: &Access) -> Step {
         let (size, regions, (exec, on)) = (self.size, self.regions, self.taking_part(access.is_scalar()));
         self.memory.borrow_mut().comes_to(access, &|| size.any(&on, &Value::ONES));
-        let (same, bits) = (self.same_address(access, &on), 8 * u32::from(access.bytes));
+        let (span, bits) = (self.span(access, &on), 8 * u32::from(access.bytes));
         let mut data = if access.store { self.read(access.data) } else { Value::ZERO };
-        match same.map(|flat| (flat, Holders::from_bits_retain(holder(regions, flat)))) {
+        match span.and_then(Span::same).map(|flat| (flat, Holders::from_bits_retain(holder(regions, flat)))) {
             Some((flat, Holders::STACK)) => {
                 return self.access_cells(access, BitSlice::private(flat as u32, bits), data, &exec);
             }
@@ -288,7 +327,7 @@ impl State<'_> {
             Some(_) if access.store => data = self.active_lane(&data, true),
             _ => {}
         }
-        let located = self.locate(access, &on, same, data.has_lanes())?;
+        let located = self.locate(access, &on, span, data.has_lanes())?;
         let values = if access.store { size.whole(&data, located.by_lane) } else { Column::default() };
         for part in located.parts(regions) {
             let mut out = if access.store { Column::default() } else { Column::new(located.on.chunks().len()) };
