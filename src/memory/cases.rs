@@ -128,6 +128,11 @@ impl CaseMemory {
         (self.shapes.len() - 1) * WIDTH
     }
 
+    /// One more than the highest number of a dword, which is a quarter of its location.
+    pub fn dword_numbers(&self) -> usize {
+        self.shapes.len() * WIDTH
+    }
+
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }

@@ -14,6 +14,8 @@ use crate::simd::SimdLevel;
 /// Past this many, a workitem's volatile accesses are not listed.
 const MAX_VOLATILE: usize = 1 << 12;
 
+const NO_TURN: u64 = u64::MAX;
+
 /// What the memory steps of one run remember.
 #[derive(Default)]
 pub(super) struct Accessor {
@@ -26,8 +28,8 @@ pub(super) struct Accessor {
     operation: u32,
     /// Whether that is an update.
     is_update: bool,
-    /// For each location, the rank and the element whose turn is next.
-    turns: FxHashMap<u32, (u32, usize)>,
+    /// For each dword, the rank and then the element whose turn is next. Between steps, all are [`NO_TURN`].
+    turns: Vec<u64>,
 }
 
 /// A step, and all that it may use.
@@ -47,6 +49,18 @@ fn ones(bytes: u32) -> u32 {
     u32::MAX >> (32 - 8 * bytes)
 }
 
+/// The elements whose flag is set. After an atomic's first turn few are.
+fn elements_on(flags: &[u32]) -> Vec<usize> {
+    const STRIDE: usize = 16;
+    let mut elements = Vec::with_capacity(flags.len());
+    for (first, flags) in (0..).step_by(STRIDE).zip(flags.chunks(STRIDE)) {
+        if flags != &[0; STRIDE][..flags.len()] {
+            elements.extend((first..).zip(flags).filter(|(_, on)| **on != 0).map(|(element, _)| element));
+        }
+    }
+    elements
+}
+
 impl Accessor {
     pub fn reset(&mut self) {
         self.visits.clear();
@@ -57,15 +71,7 @@ impl Accessor {
     pub fn run(&mut self, op: MemoryOp, context: Context) {
         let Context { number, step, batch, storage, memory, prediction, active, simd } = context;
         let ([a, b, c, d, ..], shift) = (step.inputs, batch.element_shift());
-        let taking_part = |storage: &Storage| {
-            storage
-                .get::<u32>(a)
-                .iter()
-                .enumerate()
-                .filter(|(_, on)| **on != 0)
-                .map(|(element, _)| element)
-                .collect::<Vec<_>>()
-        };
+        let taking_part = |storage: &Storage| elements_on(storage.get(a));
         match op {
             MemoryOp::Locate { offset } => {
                 storage.write(step.output, |out, storage| memory.locate(storage.shortest(b), offset, storage.get(a), shift, out));
@@ -174,20 +180,22 @@ impl Accessor {
                 self.is_update = false;
             }
             MemoryOp::Turn => storage.write(step.output, |out: &mut [u32], storage| {
-                out.fill(0);
-                self.turns.clear();
                 self.is_update = true;
-                for element in taking_part(storage) {
-                    match (storage.get::<u32>(b)[element] / 4, self.rank(batch, element)) {
-                        (0, _) => out[element] = 1,
-                        (dword, rank) => {
-                            let next = self.turns.entry(dword).or_insert((rank, element));
-                            *next = (*next).min((rank, element));
-                        }
-                    }
-                    prediction.work += 4;
+                self.turns.resize(self.turns.len().max(memory.dword_numbers()), NO_TURN);
+                let (waiting, locations) = (taking_part(storage), storage.get::<u32>(b));
+                for &element in &waiting {
+                    let turn = u64::from(self.rank(batch, element)) << 32 | element as u64;
+                    let next = &mut self.turns[locations[element] as usize / 4];
+                    *next = turn.min(*next);
                 }
-                self.turns.values().for_each(|&(_, element)| out[element] = 1);
+                out.fill(0);
+                for &element in &waiting {
+                    let dword = locations[element] as usize / 4;
+                    if self.turns[dword] as u32 == element as u32 || dword == 0 {
+                        (out[element], self.turns[dword]) = (1, NO_TURN);
+                    }
+                }
+                prediction.work += 4 * waiting.len() as u64;
             }),
             MemoryOp::Barrier => {
                 let groups = storage.get::<u32>(a).chunks(1 << shift).zip(active.chunks(1 << shift));

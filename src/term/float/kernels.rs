@@ -97,8 +97,9 @@ impl Library {
 #[inline(always)]
 fn zip<A: Copy, R>(simd: SimdLevel, out: &mut [R], [a, b, c]: [&[A]; 3], f: impl Fn(A, A, A) -> R) {
     simd.vectorize(
+        // Behind a reference, what `f` holds would be loaded again after each store.
         #[inline(always)]
-        || {
+        move || {
             for (((out, &a), &b), &c) in out.iter_mut().zip(a).zip(b).zip(c) {
                 *out = f(a, b, c);
             }
@@ -221,13 +222,10 @@ pub(in crate::term) fn compute(
         FloatKernel::Widen => specialised!(format, FROM: Format { Half BFloat Single Double } => {
             each!(simd, cast_slice_mut(out), narrow(), |a, _, _| FROM.decode(a.into()))
         }),
-        FloatKernel::Narrow(Rounding::NearestEven) if format == Format::Single => {
-            each!(simd, out, wide(), |a, _, _| Format::Single.encode(f64::from_bits(a), Rounding::NearestEven) as u32);
-        }
         FloatKernel::Narrow(rounding) => {
             specialised!(rounding, WAY: Rounding { NearestEven Up Down TowardZero NearestAway } => {
-                each!(simd, out, wide().map(cast_slice::<_, f64>), |a, _, _| {
-                    (if a.is_nan() { format.nan() } else { format.narrow(a, WAY) }) as u32
+                specialised!(format, TO: Format { Half BFloat Single Double } => {
+                    each!(simd, out, wide(), |a, _, _| TO.encode(f64::from_bits(a), WAY) as u32)
                 })
             });
         }
