@@ -226,7 +226,7 @@ impl<'h> BatchChecker<'h> {
 fn told<'a>(stage: &Stage, layout: &'a Layout) -> Batch<'a> {
     Batch {
         decides_loads: true,
-        max_iterations: stage.scene.max_iterations,
+        max_iterations: stage.scene.program.iteration_limit(stage.scene.max_iterations),
         ..stage.scene.program.batch(layout, stage.common.mode)
     }
 }

@@ -9,7 +9,7 @@ use ruint::aliases::U256;
 use super::harness::{Case, Harness, Judgement};
 use crate::alu::Approximation;
 use crate::error::Result;
-use crate::judge::{Binding, Execution, Expectation, Finding, Program, Spec, Value, counted, low_bits};
+use crate::judge::{Binding, Execution, Expectation, Finding, Program, Spec, Value, counted, findings, low_bits};
 use crate::memory::Junk;
 use crate::micro::{Place, Storage};
 use crate::output::write_new;
@@ -113,10 +113,9 @@ fn inputs(harness: &Harness, program: &Program) -> Vec<Input> {
 }
 
 impl Counterexample {
-    /// With `is_thorough`, it finds out which inputs matter.
+    /// With `is_thorough`, it finds out which inputs matter, and what part unset state and approximations have.
     pub(super) fn new(harness: &Harness, case: &Case, is_thorough: bool) -> Result<Self> {
-        let (program, execution) = harness.execution(case, Approximation::Hardware);
-        let (_, nearest) = harness.execution(case, Approximation::Nearest);
+        let (program, execution) = harness.execution(case);
         let judgement = Harness::judgement(&program, &execution);
         let inputs = inputs(harness, &program);
         let set = |input: &Input| ["--set".to_owned(), format!("{}={:#}", input.place, input.value)];
@@ -145,9 +144,13 @@ impl Counterexample {
         Ok(Self {
             idle: if idle.len() > 1 { idle } else { Vec::new() },
             inputs: inputs.into_iter().map(|input| (input.label, input.value)).collect(),
-            findings: program.run()?.findings().to_vec(),
-            depends_on_approximation: judgement == Judgement::Wrong
-                && Harness::judgement(&program, &nearest) != judgement,
+            findings: match is_thorough {
+                true => program.run()?.findings().to_vec(),
+                false => findings(&program, std::slice::from_ref(&execution)),
+            },
+            depends_on_approximation: is_thorough
+                && judgement == Judgement::Wrong
+                && Harness::judgement(&program, &harness.run(&program, Approximation::Nearest)) != judgement,
             replay,
             program: frozen(program, &execution),
         })

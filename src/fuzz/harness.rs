@@ -284,9 +284,9 @@ impl Harness {
     }
 
     /// Runs a case on the interpreter.
-    pub fn execution(&self, case: &Case, approximation: Approximation) -> (Program, Execution) {
+    pub fn execution(&self, case: &Case) -> (Program, Execution) {
         let program = self.program(case);
-        let execution = self.run(&program, approximation);
+        let execution = self.run(&program, Approximation::Hardware);
         (program, execution)
     }
 
@@ -299,7 +299,7 @@ impl Harness {
     /// the values of one in which it is not. The case keeps the memory that it loads, and no other.
     pub fn judge(&self, case: &mut Case, tally: &mut Tally) -> Judgement {
         let mut run = |case: &Case| {
-            let (program, execution) = self.execution(case, Approximation::Hardware);
+            let (program, execution) = self.execution(case);
             tally.work += CASE_WORK * execution.start.waves.len() as u64
                 + SETTING_WORK * program.settings.len() as u64
                 + execution.work;

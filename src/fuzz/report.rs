@@ -73,6 +73,18 @@ pub struct Report {
 }
 
 impl Report {
+    /// A [`reason`](Self::reason) without what differs from one program to the next: lines, and an instruction's
+    /// operands. Reasons are counted by this.
+    pub fn gist(reason: &str) -> String {
+        let first = reason.lines().next().unwrap_or("");
+        let parts = first.split('`').enumerate().map(|(index, part)| match (index % 2, part.split_once(" at line ")) {
+            (1, _) if index == 1 && first.starts_with('`') => part.split(' ').next().unwrap_or(part).to_owned(),
+            (0, Some((before, after))) => [before, after.trim_start_matches(|c: char| c.is_ascii_digit())].concat(),
+            _ => part.to_owned(),
+        });
+        parts.collect::<Vec<_>>().join("`")
+    }
+
     pub(super) fn new(program: &Program, seed: u64) -> Self {
         Self {
             file: program.file.clone(),

@@ -35,6 +35,12 @@ pub(super) const CURES: &[Cure] = &[
         is_one_cause: |_| true,
     },
     Cure {
+        name: "gep-offset",
+        flag: "-disable-separate-const-offset-from-gep",
+        applies: |failing| failing.case.text.contains("getelementptr"),
+        is_one_cause: |_| true,
+    },
+    Cure {
         name: "true16",
         flag: "-mattr=-real-true16",
         applies: |failing| failing.setup.options.mcpu.is_some_and(|target| target.has(Features::TRUE16)),
@@ -75,10 +81,12 @@ pub(super) struct Clue {
     pub beside: &'static [&'static str],
     /// The types that make a cause of their own.
     pub split_by: Types,
+    /// Whether it names one cause, however many other instructions there are.
+    pub is_enough: bool,
 }
 
 const fn listing(name: &'static str, texts: &'static [&'static str]) -> Clue {
-    Clue { name, sign: Sign::Listing(texts), beside: &[], split_by: Types::empty() }
+    Clue { name, sign: Sign::Listing(texts), beside: &[], split_by: Types::empty(), is_enough: true }
 }
 
 const fn ir(name: &'static str, operations: &'static [&'static str]) -> Clue {
@@ -86,12 +94,16 @@ const fn ir(name: &'static str, operations: &'static [&'static str]) -> Clue {
 }
 
 const fn ir_on(name: &'static str, operations: &'static [&'static str], types: Types) -> Clue {
-    Clue { sign: Sign::Ir(operations, types), ..listing(name, &[]) }
+    Clue { sign: Sign::Ir(operations, types), is_enough: false, ..listing(name, &[]) }
 }
 
 impl Clue {
     const fn by(self, split_by: Types) -> Self {
         Self { split_by, ..self }
+    }
+
+    const fn enough(self) -> Self {
+        Self { is_enough: true, ..self }
     }
 
     const fn beside(self, beside: &'static [&'static str]) -> Self {
@@ -126,12 +138,14 @@ pub(super) const CLUES: &[Clue] = &[
     ir("", &["amdgcn.raw*", "amdgcn.struct*", "amdgcn.s.buffer*", "amdgcn.make*"]),
     ir("", &["atomicrmw", "cmpxchg"]).by(Types::I8.union(Types::I16).union(Types::I64).union(Types::HALF).union(Types::FLOAT).union(FORMAT)),
     ir("whole-wave", &["amdgcn.set.inactive", "amdgcn.strict.wwm"]),
-    ir("wave-reduce", &["amdgcn.wave.reduce.*"]).by(Types::I64),
-    ir_on("call-inreg", &["call"], Types::INREG),
+    ir("wave-reduce", &["amdgcn.wave.reduce.*"]).by(Types::I64).enough(),
+    ir_on("call-inreg", &["call"], Types::INREG).enough(),
     ir("", &["addrspacecast"]),
-    ir("", &["fptrunc.round", "set.rounding", "call", "alloca", "memmove", "memcpy", "memset"]),
+    ir("", &["set.rounding"]).beside(&["experimental.constrained.*", "get.rounding"]),
+    ir("", &["fptrunc.round", "call", "alloca", "memmove", "memcpy", "memset"]),
     ir("", &["loop"]),
-    ir("branch", &["br", "switch"]),
+    listing("uniform-branch", &["s_cbranch_vcc", "s_cbranch_scc"]).beside(&["br", "switch"]),
+    ir("branch", &["br", "switch"]).enough(),
     ir("bfe", &["amdgcn.ubfe", "amdgcn.sbfe"]).by(Types::I64),
     ir("mul24", &["amdgcn.mul*"]),
     ir("dpp", &["amdgcn.update.dpp"]).by(Types::I16.union(Types::I64).union(Types::FLOAT)),
@@ -139,15 +153,16 @@ pub(super) const CLUES: &[Clue] = &[
     ir("", &["amdgcn.s*", "amdgcn.udot*", "amdgcn.msad*", "amdgcn.perm*", "amdgcn.lerp", "amdgcn.alignbyte"]),
     ir("", &["amdgcn.mov*", "amdgcn.wave*", "amdgcn.write*", "amdgcn.i*", "amdgcn.bitop3", "amdgcn.r*", "amdgcn.exp2", "amdgcn.log"]),
     ir("constrained", &["experimental.constrained.*"]).by(Types::HALF.union(FORMAT)),
-    ir("", &["pow", "powi", "exp*", "log*", "sin", "cos"]),
+    ir("pow", &["pow", "powi"]).enough(),
+    ir("", &["exp2", "exp10", "exp", "log*", "sin", "cos"]),
 
     // So is a width that it could not.
     ir_on("kernel-argument", &["kernel"], Types::ODD64),
     ir_on("odd64", &["*"], Types::ODD64),
 
     ir("udiv-of-signed", &["udiv", "urem"]).beside(&["sext", "ashr"]).by(LARGE),
-    ir("udiv", &["udiv", "urem"]).by(LARGE),
-    ir("sdiv", &["sdiv", "srem"]).by(LARGE),
+    ir("udiv", &["udiv", "urem"]).by(LARGE).enough(),
+    ir("sdiv", &["sdiv", "srem"]).by(LARGE).enough(),
     ir_on("odd", &["*"], Types::ODD).by(Types::VECTOR),
 
     ir("", &["frem", "fdiv", "sqrt", "ldexp", "frexp", "lround", "lrint", "is.fpclass", "canonicalize", "copysign"]).by(FORMAT),

@@ -53,8 +53,13 @@ pub(super) fn known_folders(roots: &[PathBuf]) -> Result<Vec<PathBuf>> {
 
 impl Reduced {
     /// Nothing if the work was interrupted, or if the case does not fail as a module of its own.
-    pub(super) fn new(mut failing: Failing) -> Option<Self> {
-        failing.cut();
+    pub(super) fn new(failing: Failing) -> Option<Self> {
+        Self::from_rough(failing.cut_roughly())
+    }
+
+    /// Like [`Self::new`], for a case that has been cut roughly.
+    pub(super) fn from_rough(mut failing: Failing) -> Option<Self> {
+        failing.cut_finely();
         let cut = failing.clone();
         failing.normalise();
         let pattern = Pattern::new(&cut, failing.setup.level() == cut.setup.level());

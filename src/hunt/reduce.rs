@@ -105,8 +105,8 @@ impl Failing {
         }
     }
 
-    /// Takes away all instructions, arguments and flags that the failure does not need.
-    pub fn cut(&mut self) {
+    /// Takes away the instructions and arguments that the failure plainly does not need.
+    pub fn cut_roughly(mut self) -> Self {
         self.case = self.case.trimmed();
         if self.symptom.kind() == BugKind::Hang {
             // A few small functions show a hang sooner than a batch does.
@@ -117,10 +117,16 @@ impl Failing {
         let whole = self.budget;
         if self.symptom.kind().is_miscompile() {
             self.budget.effort /= ROUGH;
+        }
+        self.minimise(cuts);
+        Self { budget: whole, ..self }
+    }
+
+    /// Takes away what is left of those, which only more inputs show.
+    pub fn cut_finely(&mut self) {
+        if self.symptom.kind().is_miscompile() {
             self.minimise(cuts);
         }
-        self.budget = whole;
-        self.minimise(cuts);
     }
 
     /// Gives the case the most ordinary types and flags under which it still fails, so that cases with one cause

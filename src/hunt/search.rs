@@ -10,15 +10,18 @@ use std::time::{Duration, Instant};
 
 use indexmap::IndexMap;
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::finding::{Reduced, known_folders};
 use super::generate::chance;
 use super::pattern::{Pattern, steps};
 use super::plan::Plan;
 use super::reduce::Failing;
+use super::signature::sketch;
 use super::trial::{Budget, Trial};
 use super::{Bug, Event, Hunt, HuntReport};
 use crate::error::{Error, Result};
+use crate::fuzz::Report;
 use crate::fuzz::sharing::first_batch;
 use crate::output::OutputFolder;
 
@@ -54,6 +57,11 @@ impl Lesson {
     }
 }
 
+/// Whether the failure that is the `count`th of its sort is reduced all the same, in case it has another cause.
+fn is_doubted(failing: &Failing, count: u64) -> bool {
+    failing.symptom.kind().is_miscompile() && count >= 4 && count.is_power_of_two()
+}
+
 /// What one batch gave.
 #[derive(Default)]
 struct Haul {
@@ -70,6 +78,8 @@ struct Search<'a> {
     began: Instant,
     folder: Option<OutputFolder>,
     lessons: Vec<Lesson>,
+    /// For each sketch, the group that its first failure came to, and how many have had it.
+    sketches: FxHashMap<String, (String, u64)>,
     bugs: IndexMap<String, Bug>,
     report: HuntReport,
     /// Counts as batches end, for the status line.
@@ -118,28 +128,39 @@ impl Search<'_> {
         Haul { programs, ..haul }
     }
 
-    /// Counts a failure that an earlier one explains. Ever fewer of those are reduced all the same, in case it is wrong.
+    /// Counts a failure that an earlier one explains.
     fn is_explained(&mut self, failing: &Failing) -> bool {
         let steps = steps(&failing.case.text);
         let Some(lesson) = self.lessons.iter_mut().find(|lesson| lesson.pattern.explains(failing, &steps)) else {
             return false;
         };
         lesson.failed += 1;
-        let is_doubted =
-            failing.symptom.kind().is_miscompile() && lesson.failed >= 4 && lesson.failed.is_power_of_two();
+        let is_doubted = is_doubted(failing, lesson.failed);
         self.bugs[&lesson.group].failures += u64::from(!is_doubted);
         !is_doubted
     }
 
-    fn learn(&mut self, reduced: &Reduced) {
-        if self.lessons.iter().all(|lesson| lesson.pattern != reduced.pattern) {
-            let (pattern, group) = (reduced.pattern.clone(), reduced.signature().to_owned());
-            self.lessons.push(Lesson { pattern, group, tried: 1, failed: 1 });
+    fn learn(&mut self, pattern: Pattern, group: &str) {
+        if self.lessons.iter().all(|lesson| lesson.pattern != pattern) {
+            self.lessons.push(Lesson { pattern, group: group.to_owned(), tried: 1, failed: 1 });
         }
     }
 
+    /// Counts a failure that is cut roughly, if others like it have come to a known group. That spares most of the work.
+    fn is_foreseen(&mut self, failing: &Failing, sketch: &str) -> bool {
+        let Some((group, count)) = self.sketches.get_mut(sketch) else { return false };
+        *count += 1;
+        if is_doubted(failing, *count) {
+            return false;
+        }
+        let group = group.clone();
+        self.bugs[&group].failures += 1;
+        self.learn(Pattern::new(failing, true), &group);
+        true
+    }
+
     fn record(&mut self, reduced: &Reduced) -> Result<()> {
-        self.learn(reduced);
+        self.learn(reduced.pattern.clone(), reduced.signature());
         if let Some(bug) = self.bugs.get_mut(reduced.signature()) {
             bug.failures += 1;
             return Ok(());
@@ -156,8 +177,13 @@ impl Search<'_> {
         while !failures.is_empty() && !self.is_over(GRACE) {
             let novel = std::iter::from_fn(|| failures.pop_front()).filter(|failing| !self.is_explained(failing));
             let novel: Vec<Failing> = novel.take(REDUCED_TOGETHER).collect();
-            for reduced in novel.into_par_iter().map(Reduced::new).collect::<Vec<_>>().into_iter().flatten() {
+            let rough = novel.into_par_iter().map(Failing::cut_roughly).map(|failing| (sketch(&failing), failing));
+            let mut rough: Vec<(String, Failing)> = rough.collect();
+            rough.retain(|(sketch, failing)| !self.is_foreseen(failing, sketch));
+            let finish = |(sketch, failing)| Some((sketch, Reduced::from_rough(failing)?));
+            for (sketch, reduced) in rough.into_par_iter().filter_map(finish).collect::<Vec<_>>() {
                 self.record(&reduced)?;
+                self.sketches.entry(sketch).or_insert((reduced.signature().to_owned(), 1));
             }
         }
         Ok(())
@@ -172,7 +198,7 @@ impl Search<'_> {
                 self.report.fixed.extend((!self.hunt.llc.limits().is_interrupted()).then(|| folder.clone()));
                 continue;
             };
-            self.learn(&reduced);
+            self.learn(reduced.pattern.clone(), reduced.signature());
             for signature in stated.into_iter().chain([reduced.signature().to_owned()]) {
                 let bug = Bug { signature, folder: Some(folder.clone()), is_known: true, failures: 0, ..reduced.bug() };
                 self.bugs.entry(bug.signature.clone()).or_insert(bug);
@@ -197,7 +223,9 @@ impl Search<'_> {
             for haul in hauls {
                 self.report.programs += haul.programs;
                 self.report.failures += haul.failures.len() as u64;
-                haul.unjudged.iter().for_each(|reason| *self.report.unsupported.entry(gist(reason)).or_default() += 1);
+                haul.unjudged
+                    .iter()
+                    .for_each(|reason| *self.report.unsupported.entry(Report::gist(reason)).or_default() += 1);
                 haul.matched.into_iter().for_each(|at| self.lessons[at].tried += 1);
                 failures.extend(haul.failures);
             }
@@ -208,28 +236,14 @@ impl Search<'_> {
     }
 }
 
-/// A reason without what differs from one program to the next.
-fn gist(reason: &str) -> String {
-    let first = reason.lines().next().unwrap_or("");
-    match first.strip_prefix('`').and_then(|rest| rest.split_once('`')) {
-        Some((quoted, rest)) => {
-            let rest = rest
-                .split_once(" at line ")
-                .map_or(rest, |(_, after)| after.trim_start_matches(|c: char| c.is_ascii_digit()));
-            format!("`{}`{rest}", quoted.split(' ').next().unwrap_or(quoted))
-        }
-        None => first.to_owned(),
-    }
-}
-
 pub(super) fn run(hunt: &Hunt) -> Result<HuntReport> {
     let (began, first) = (Instant::now(), first_batch(hunt.shard)?);
     let plan = Plan::new(hunt)?;
     let folder = hunt.save.as_deref().map(OutputFolder::new).transpose()?;
     let pool = rayon::ThreadPoolBuilder::new().num_threads(hunt.jobs).stack_size(8 << 20).build();
     let pool = pool.map_err(|error| Error::input(format!("the threads cannot be started: {error}")))?;
-    let (lessons, bugs, report, programs) = Default::default();
-    let mut search = Search { hunt, plan, began, folder, lessons, bugs, report, programs };
+    let (lessons, sketches, bugs, report, programs) = Default::default();
+    let mut search = Search { hunt, plan, began, folder, lessons, sketches, bugs, report, programs };
     pool.install(|| search.run(first))?;
     let (bugs, interrupted) = (search.bugs.into_values().collect(), hunt.llc.limits().is_interrupted());
     Ok(HuntReport { bugs, interrupted, elapsed: began.elapsed(), ..search.report })

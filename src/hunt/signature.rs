@@ -4,7 +4,7 @@
 //! flag that cures it if a narrow one does, and by the most telling thing in its listing or its IR. Processor,
 //! constants and the other instructions play no part: they vary too much among the cases of one cause.
 
-use super::clues::{CLUES, CURES, Cure, Sign};
+use super::clues::{CLUES, CURES, Clue, Cure, Sign};
 use super::pattern::{Types, steps};
 use super::reduce::Failing;
 use super::trial::{BugKind, Symptom, Trial, diagnosis};
@@ -101,7 +101,7 @@ pub(super) fn is_same_failure(original: &Symptom, other: &Symptom) -> bool {
 }
 
 /// The first clue that fits, with the types that it asks for.
-fn clue(failing: &Failing) -> String {
+fn clue(failing: &Failing) -> Option<(&'static Clue, String)> {
     let (steps, in_listing) = (steps(&failing.case.text), listing_clues(failing.symptom.listing()));
     let types_of = |names: &[&str], needed: Types| {
         let fitting = steps.iter().filter(|step| step.is_among(names) && step.types.contains(needed));
@@ -109,22 +109,31 @@ fn clue(failing: &Failing) -> String {
             .map(|step| (step.operation.as_str(), step.types))
             .reduce(|(first, all), (_, types)| (first, all | types))
     };
-    let found = CLUES.iter().find_map(|clue| {
+    CLUES.iter().find_map(|clue| {
         let (operation, types) = match clue.sign {
             Sign::Listing(_) => types_of(&["*"], Types::empty()).filter(|_| in_listing.contains(&clue.name)),
             Sign::Ir(names, needed) => types_of(names, needed),
         }?;
         let name = if clue.name.is_empty() { operation } else { clue.name };
         (clue.beside.is_empty() || types_of(clue.beside, Types::empty()).is_some())
-            .then(|| format!("{name}-{}", (types & clue.split_by).name()))
-    });
-    found.unwrap_or_default()
+            .then(|| (clue, format!("{name}-{}", (types & clue.split_by).name())))
+    })
 }
 
 /// The clue, and whether one instruction is enough. If it is, the cause is not that of a case that needs several.
 fn telling_parts(failing: &Failing) -> Vec<String> {
     let is_alone = steps(&failing.case.text).iter().filter(|step| !step.is_among(&["ret", "kernel"])).count() == 1;
-    [clue(failing)].into_iter().chain(is_alone.then(|| "alone".to_owned())).collect()
+    let Some((clue, name)) = clue(failing) else { return Vec::new() };
+    [name].into_iter().chain((is_alone && !clue.is_enough).then(|| "alone".to_owned())).collect()
+}
+
+/// What can be said of a failure that is cut roughly, with no call of llc. Those alike in this come to one signature.
+pub(super) fn sketch(failing: &Failing) -> String {
+    let Failing { setup, symptom, .. } = failing;
+    let site = if let Symptom::Tool(failure) = symptom { crash_site(failure) } else { broken_rule(symptom) };
+    let cures: Vec<&str> = CURES.iter().filter(|cure| (cure.applies)(failing)).map(|cure| cure.name).collect();
+    let flags = (setup.uses_global_isel(), setup.level() == "-O0");
+    format!("{:?}", (symptom.kind(), site, telling_parts(failing), cures, flags))
 }
 
 /// A name for the cause of a reduced failure. It is also the name of its folder.
@@ -134,7 +143,14 @@ pub(super) fn signature(failing: &Failing) -> String {
     match symptom {
         Symptom::Tool(failure) => {
             parts.push(crash_site(failure));
-            parts.extend(VAGUE.iter().any(|words| failure.messages.contains(words)).then(|| clue(failing)));
+            parts.extend(
+                VAGUE
+                    .iter()
+                    .any(|words| failure.messages.contains(words))
+                    .then(|| clue(failing))
+                    .flatten()
+                    .map(|(_, name)| name),
+            );
         }
         Symptom::Code(..) if symptom.kind() == BugKind::Hazard => parts.push(broken_rule(symptom)),
         Symptom::Code(..) => {

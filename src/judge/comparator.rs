@@ -409,7 +409,9 @@ impl Tally<'_> {
             let is_skipped = self.prediction.skipped.iter().any(|&skipped| skipped != 0);
             for (address, group, dword) in memory.dwords() {
                 let status = Status::from_bits_retain(Status::of_dword(dword));
-                let strays = knows_bounds && status.contains(Status::OVERREAD) && !memory.is_readable(address, group);
+                let is_open = groups[group] & Status::WRONG.bits() == 0 || self.differences.is_some();
+                let strays =
+                    is_open && knows_bounds && status.contains(Status::OVERREAD) && !memory.is_readable(address, group);
                 groups[group] |= Status::WRONG.when(strays);
                 let Some(differences) = self.differences.as_mut().filter(|_| !is_skipped) else { continue };
                 let (written, stray) =

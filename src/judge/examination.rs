@@ -180,7 +180,7 @@ impl<'p> Examination<'p> {
 
 fn batch<'a>(program: &Program, layout: &'a Layout, mode: u32, [max_iterations, order]: [u32; 2]) -> Batch<'a> {
     let followed = Some(if layout.lanes == 1 { 0 } else { layout.lane_for(0, None) });
-    Batch { max_iterations, order, followed, ..program.batch(layout, mode) }
+    Batch { max_iterations: program.iteration_limit(max_iterations), order, followed, ..program.batch(layout, mode) }
 }
 
 impl Program {

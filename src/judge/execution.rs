@@ -17,7 +17,7 @@ use crate::interpreter::{ScalarUse, Stop, Workgroup};
 use crate::ir::Needs;
 use crate::isa::{Instruction, Operand};
 use crate::memory::{Journal, Junk, Regions, Trouble};
-use crate::micro::{Cell, lanes_of};
+use crate::micro::{Cell, first_lane, lanes_of};
 use crate::target::Target;
 use crate::term::Prediction;
 use crate::timing::{
@@ -28,6 +28,9 @@ use crate::timing::{
 /// Code that takes more instructions than this for each step of the IR's evaluation, and a million more, never ends.
 const STEPS_PER_TERM: u64 = 1000;
 const SPARE_STEPS: u64 = 1_000_000;
+
+/// What a short loop takes each time round.
+const STEPS_PER_ITERATION: u64 = 16;
 
 /// How many instructions run between two looks for an interrupt.
 const STEPS_BETWEEN_LOOKS: u64 = 1 << 16;
@@ -91,6 +94,11 @@ impl Program {
         Some(timing(watches, &running.group, &[], &[])?.cycles)
     }
 
+    /// `iterations`, or fewer if the code could not follow so many within its ceiling.
+    pub(crate) fn iteration_limit(&self, iterations: u32) -> u32 {
+        u64::from(iterations).min(self.ceiling / STEPS_PER_ITERATION) as u32
+    }
+
     /// How many instructions a run may take whose IR takes `terms` steps, and whether more would be wrong.
     pub(crate) fn step_limit(&self, terms: Option<u64>) -> (u64, bool) {
         match (self.max_steps, terms.map(|terms| terms.saturating_mul(STEPS_PER_TERM).saturating_add(SPARE_STEPS))) {
@@ -118,7 +126,7 @@ impl<'p> Running<'p> {
         let watch = |wave: usize| program.model().map(|model| model.watch(timeline(wave), claims));
         let observers = (0..start.waves.len()).map(|wave| (ScalarUse::new(code), watch(wave))).collect();
         let mut group = start.clone();
-        let followed = start.waves[0].exec().trailing_zeros() as usize % 64;
+        let followed = first_lane(start.waves[0].exec());
         group.memory.journal = program.duties().map(|_| Journal { followed, ..Journal::default() });
         Self { program, start, group, observers, stop: None, limit: program.step_limit(None).0 }
     }
@@ -259,12 +267,12 @@ impl Execution {
     fn examine(&mut self, program: &Program, examination: &mut Examination) {
         let (spec, target, reference) = (examination.spec, program.target(), program.reference_name());
         self.loaded.append(&mut examination.loaded());
-        let first_lane = self.start.waves[0].exec().trailing_zeros() as usize % 64;
+        let lane = first_lane(self.start.waves[0].exec());
         let mut arguments = spec.arguments.iter().flat_map(|argument| &argument.slices);
         let is_known = |&(address, bits): &(u64, u32)| {
             self.start.is_known(Regions::cell(address).0, Regions::cell(address).1, bits)
         };
-        self.rests_on_junk |= arguments.any(|slice| !self.start.is_known(slice.cell, first_lane, slice.mask()))
+        self.rests_on_junk |= arguments.any(|slice| !self.start.is_known(slice.cell, lane, slice.mask()))
             || !self.loaded.iter().all(is_known);
         self.met_junk |= self.rests_on_junk;
         if self.has_ended() {

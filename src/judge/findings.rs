@@ -43,7 +43,7 @@ pub(crate) fn cause_of(trouble: Trouble) -> &'static str {
 }
 
 /// One finding for each hazard, each way that a run did not end or broke a rule, and each wrong result.
-pub(super) fn findings(program: &Program, executions: &[Execution]) -> Vec<Finding> {
+pub(crate) fn findings(program: &Program, executions: &[Execution]) -> Vec<Finding> {
     let ended: Vec<&Execution> = executions.iter().filter(|execution| execution.has_ended()).collect();
     let (mut findings, mut subjects, mut messages) = (Vec::new(), FxHashSet::default(), FxHashSet::default());
     for (number, execution) in executions.iter().enumerate() {

@@ -44,7 +44,7 @@ pub(crate) use comparator::{Comparator, Status};
 pub(crate) use examination::LONG_ITERATIONS;
 pub(crate) use execution::Execution;
 pub(crate) use expression::{Expectation, is_number};
-pub(crate) use findings::{cause_of, never_compared};
+pub(crate) use findings::{cause_of, findings, never_compared};
 pub(crate) use layout::Layout;
 pub(crate) use nans::format_of;
 pub(crate) use old_code::OldCode;

@@ -21,7 +21,7 @@ use crate::buffer::Buffer;
 use crate::interpreter::{Observer, Touch, Workgroup};
 use crate::ir::Facts;
 use crate::memory::{AsReference, CaseMemory, Fills, Journal, Junk, LoadSites, Mark, Regions, Stores, Trouble};
-use crate::micro::{Cell, scalar};
+use crate::micro::{Cell, first_lane, scalar};
 use crate::term::{Batch, Format, Prediction, Word};
 
 /// How many instructions the old code may take for each iteration that a loop of the IR may.
@@ -159,7 +159,7 @@ impl<'a> OldRun<'a> {
                 let trouble = inquiry.excuse(self.target.lanes());
                 // Where all lanes are alike, there is one element for a wave.
                 let lanes = layout.lanes;
-                let first = start.waves[0].exec().trailing_zeros() as usize % 64;
+                let first = first_lane(start.waves[0].exec());
                 let workitem = |element: usize| seating.offset + if lanes == 1 { first } else { element };
                 self.prediction.skipped.iter_mut().for_each(|skipped| *skipped |= trouble.bits());
                 self.prediction.work += inquiry.work();

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use gcn_emu::{Error, FindingKind, Ir, Result, Target, TestListing, Verdict, ir_files};
+use gcn_emu::{Error, FindingKind, Ir, Report, Result, Target, TestListing, Verdict, ir_files};
 use rayon::prelude::*;
 
 use crate::args::Check;
@@ -50,26 +50,6 @@ fn check_file(args: &Check, targets: &[Target], path: &Path) -> Vec<Entry> {
     listings.par_iter().filter(|_| !is_interrupted()).map(|listing| check_listing(args, path, listing, jobs)).collect()
 }
 
-/// A reason without what differs from one listing to the next: lines, and an instruction's operands.
-fn kind_of(reason: &str) -> String {
-    let mut kind = String::new();
-    for (index, part) in reason.split('`').enumerate() {
-        match (index % 2, part.split_once(" at line ")) {
-            (1, _) => {
-                kind += &format!(
-                    "`{}`",
-                    if reason.starts_with('`') && index == 1 { part.split(' ').next().unwrap_or(part) } else { part }
-                )
-            }
-            (_, Some((before, after))) => {
-                kind += &format!("{before}{}", after.trim_start_matches(|c: char| c.is_ascii_digit()))
-            }
-            _ => kind += part,
-        }
-    }
-    kind
-}
-
 #[derive(Default)]
 struct Summary {
     passed: usize,
@@ -84,7 +64,7 @@ impl Summary {
         match entry.verdict() {
             Verdict::Pass => self.passed += 1,
             Verdict::Unsupported => {
-                *self.unsupported.entry(kind_of(&entry.reason().unwrap_or_default())).or_default() += 1
+                *self.unsupported.entry(Report::gist(&entry.reason().unwrap_or_default())).or_default() += 1
             }
             Verdict::Fail
                 if example

@@ -55,7 +55,8 @@ impl Area {
 
     /// All that such a function may have.
     pub(crate) fn allowed(self) -> F {
-        let common = F::INTEGERS | F::AMDGCN | F::POISON | F::ENTRY_POINTS | F::HALVES | F::HSA | F::CALLED;
+        let common =
+            F::INTEGERS | F::AMDGCN | F::POISON | F::ENTRY_POINTS | F::HALVES | F::HSA | F::CALLED | F::SMALL_CODE;
         let own = match self {
             Self::Integers => F::empty(),
             Self::Floats => F::KERNELS | F::FLOAT_MODES | F::APPROXIMATIONS,

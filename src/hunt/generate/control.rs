@@ -43,6 +43,12 @@ pub(super) const RULES: &[Rule] = &[
         %h:; %i = phi i32 [ 0, {a} ], [ %k, %m ], [ %k, %l ]; %p = phi $T [ {x}, {a} ], [ %q, %m ], [ %q, %l ]; %q = phi $T [ {y}, {a} ], [ %p, %m ], [ %r, %l ]; \
         %k = add i32 %i, 1; %c = icmp ult i32 %i, %n; .open; .carry T %p; .carry i32 %i; %d = and i1 %c, {i1:compare}; br label %m; %m:; br i1 %d, label %h, label %s; \
         %s:; %r = select i1 true, $T {T:step}, $T %q; .close; br label %l; %l:; br i1 %c, label %h, label %e; %e:; .is [%r|%q]"),
+    // A walk through an array, whose addresses are strength-reduced.
+    rule(F::LOOPS, 30, stored, "%n = and i32 {i32}, 3; .let {x@T:operand} {s@P:address} {a@block}; br label %h; \
+        %h:; %i = phi i32 [ [0|0|-2], {a} ], [ %k, %l ]; %p = phi $T [ {x}, {a} ], [ %r, %l ]; %j = [add|mul|shl|sub] i32 %i, {i32=1..4}; \
+        %q = getelementptr [|inbounds] $T, $P {s}, i32 %j; %v = load $T, $P %q, align 1; .open; .carry T %v; .carry T %p; \
+        %r = select i1 true, $T {T:step}, $T %p; [|store $T %r, $P %q, align 1]; .close; br label %l; \
+        %l:; %k = add [|nsw] i32 %i, 1; %c = icmp slt i32 %i, %n; br i1 %c, label %h, label %e; %e:; .is [%r|%v]").with(F::MEMORY),
     part("step", 1, logical, "[add|xor|sub|mul|or] $T {T:leaf}, {T}"),
     part("step", 1, float, "[fadd|fmul] $T {T:leaf}, {T}"),
 

@@ -65,7 +65,7 @@ pub(super) const RULES: &[Rule] = &[
     rule(F::FLOATS, 4, float, "%c = fcmp [olt|ole|ogt|oge|ult|ule|ugt|uge|oeq|une] $T {x@T}, {y@T:operand}; %n = fneg $T {x}; \
         select $B %c, [$T {x}, $T {y}|$T {y}, $T {x}|$T %n, $T {T:operand}]"),
     rule(F::FLOATS, 3, float, "select $B {B:compare}, $T {T:modified}, $T {T:operand}"),
-    rule(F::FLOATS, 1, float, "%k = select $B {B}, $T {T=any}, $T {T=any}; [fmul|fadd] $T {T}, %k"),
+    rule(F::FLOATS, 2, float, "%k = select $B {B}, $T {T=[any|[1:2.0|-1.0]]}, $T {T=[any|[1:0.5|-4.0]]}; [fmul|fmul|fadd] $T {T:modified}, %k"),
     rule(F::FLOATS, 2, float, "%a = call $T @llvm.floor.#T($T {x@T}); %b = fsub $T {x}, %a; %m = call $T @llvm.[minnum|minimum|minimumnum].#T($T %b, $T {T=[any|below_one|below_one]}); \
         %n = fcmp uno $T {x}, zeroinitializer; [.is %m|select $B %n, $T {x}, $T %m]"),
     rule(F::FLOATS, 2, scalar_float, "[fdiv|fdiv|fdiv|frem] $T {T:operand}, {T:operand}"),

@@ -83,6 +83,8 @@ struct Builder<'a> {
     arguments: Vec<(Type, String)>,
     may_add_arguments: bool,
     uniform_registers: u32,
+    /// How many of a kernel's first arguments the hardware is asked to load into SGPRs.
+    preloaded: usize,
     /// The rule that the function is built around, until a leaf of that type takes it.
     focus: Option<(&'static Rule, Type)>,
     /// The values that may be used here, the latest last.
@@ -152,7 +154,9 @@ impl<'a> Builder<'a> {
         let rules = tables.filter(|rule| rule.suits(features, generator.target)).collect();
         let has_sgprs = generator.features.contains(Features::ENTRY_POINTS);
         let uniform = if has_sgprs { pick(rng, &[0, 0, 0, 40, 40, 100, 100]) } else { 0 };
+        let can_preload = convention == Convention::Kernel && generator.features.contains(Features::HSA);
         Self {
+            preloaded: if can_preload { pick(rng, &[0, 0, 2, 4, MAX_ARGUMENTS]) } else { 0 },
             palette: Palette::new(rng, features, generator.target, convention),
             rng,
             generator,
@@ -197,6 +201,7 @@ impl<'a> Builder<'a> {
         let is_uniform = chance(self.rng, share) && registers <= MAX_UNIFORM_REGISTERS;
         self.uniform_registers = if is_uniform { registers } else { self.uniform_registers };
         let attribute = match (self.convention, ty) {
+            (Convention::Kernel, _) if self.arguments.len() < self.preloaded => " inreg",
             (Convention::Kernel, Type::Pointer(0 | 1 | 4)) if chance(self.rng, 20) => " noalias",
             (Convention::Kernel, _) => "",
             _ if is_uniform => " inreg",
@@ -350,7 +355,8 @@ impl<'a> Builder<'a> {
             Convention::Kernel => false,
         };
         let out = (!is_returned).then(|| {
-            self.arguments.push((Type::Void, "ptr addrspace(1) %a0".to_owned()));
+            let attribute = if self.preloaded > 0 { " inreg" } else { "" };
+            self.arguments.push((Type::Void, format!("ptr addrspace(1){attribute} %a0")));
             "%a0"
         });
         let has_exits = self.features.contains(Features::EXITS);
@@ -372,6 +378,9 @@ impl<'a> Builder<'a> {
         self.leave(&ty, &value, out);
         if self.features.contains(Features::FLOATS | Features::FLOAT_MODES) {
             self.attributes.push(pick(self.rng, floats::MODES).to_owned());
+        }
+        if self.features.contains(Features::SMALL_CODE) {
+            self.attributes.push(pick(self.rng, &["optsize", "minsize optsize"]).to_owned());
         }
         self.attributes.dedup();
         let has_size = self.attributes.iter().any(|attribute| attribute.contains("work-group-size"));

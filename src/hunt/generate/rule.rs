@@ -65,6 +65,8 @@ bitflags::bitflags! {
         /// What a shader lacks, since nothing calls it or gives it ids.
         const CALLED = 1 << 33;
         const KERNELS = 1 << 34;
+        /// The attributes that ask for small code.
+        const SMALL_CODE = 1 << 35;
     }
 }
 
@@ -80,7 +82,7 @@ impl Features {
         Self::CALLS.union(Self::STACK).union(Self::PRESSURE).union(Self::LDS).union(Self::IDS).union(Self::CALLED);
 
     /// Each feature, and the share of functions that have it, in percent.
-    const SHARES: [(Self, u32); 35] = [
+    const SHARES: [(Self, u32); 36] = [
         (Self::ARITHMETIC, 60),
         (Self::LOGIC, 55),
         (Self::SHIFTS, 50),
@@ -98,7 +100,7 @@ impl Features {
         (Self::MEMORY, 10),
         (Self::STACK, 6),
         (Self::LDS, 2),
-        (Self::ATOMICS, 3),
+        (Self::ATOMICS, 5),
         (Self::LANES, 8),
         (Self::CALLS, 3),
         (Self::PRESSURE, 1),
@@ -116,6 +118,7 @@ impl Features {
         (Self::HSA, 100),
         (Self::CALLED, 100),
         (Self::KERNELS, 100),
+        (Self::SMALL_CODE, 4),
     ];
 
     /// The share of functions that have the rarest of these, in percent.

@@ -28,7 +28,7 @@
 use fastrand::Rng;
 
 use super::types::{mangled, unmangled};
-use super::{Builder, constant, pick};
+use super::{Builder, Features, chance, constant, pick};
 use crate::hunt::case::OWN;
 use crate::ir::Type;
 
@@ -201,7 +201,10 @@ impl Builder<'_> {
             ("=shuffle" | "=splat", _) => {
                 let (count, reach) =
                     (instance.ty("T").vector_length().unwrap_or(1), if kind == "=splat" { 1 } else { 2 * length });
-                let mask: Vec<String> = (0..count).map(|_| format!("i32 {}", self.rng.u32(..reach))).collect();
+                let gaps = if self.features.contains(Features::POISON) { 25 } else { 0 };
+                let mut index =
+                    || if chance(self.rng, gaps) { "poison".to_owned() } else { self.rng.u32(..reach).to_string() };
+                let mask: Vec<String> = (0..count).map(|_| format!("i32 {}", index())).collect();
                 format!("<{count} x i32> <{}>", mask.join(", "))
             }
             ("=call", _) => self.callee(ty, size),
