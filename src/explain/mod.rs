@@ -19,7 +19,7 @@ use self::values::{Glossary, Match};
 use crate::error::Result;
 use crate::interpreter::{Dataflow, Making, Node, NodeId};
 use crate::judge::{Finding, FindingKind, Program, Trail};
-use crate::micro::Cell;
+use crate::micro::{Cell, first_lane};
 
 /// A longer run is not explained.
 const MAX_NODES: usize = 1 << 21;
@@ -71,7 +71,7 @@ impl Program {
         roots.extend(at_fault.flatten());
         // Memory belongs to no lane, so the lane is the one that stored to it.
         let by_root = roots.iter().map(|&root| flow.node(root)).find(|node| node.has_lane).map(|node| node.workitem);
-        let first_on = start.waves[0].exec().trailing_zeros() as usize % 64;
+        let first_on = first_lane(start.waves[0].exec());
         let named = result.filter(|trail| trail.slices[0].cell.has_lanes()).map(|trail| trail.workitem);
         let workitem = by_root.unwrap_or(named.unwrap_or(first_on) as u16);
 

@@ -11,7 +11,7 @@ use crate::fuzz::samples;
 use crate::interpreter::{Dataflow, Making, Node, Workgroup};
 use crate::ir::NamedValue;
 use crate::judge::{Program, Value};
-use crate::micro::lanes_of;
+use crate::micro::{first_lane, lanes_of};
 
 /// How many cases are sampled, how many workitems of each are looked at, and how long a sample's run may be.
 const SAMPLES: usize = 12;
@@ -266,7 +266,7 @@ impl Glossary {
     /// What a node of the failing run is. One for a whole wave is looked at from `workitem`, if that is in the wave.
     pub fn find(&mut self, node: &Node, workitem: u16) -> Match {
         let (item, wave) = (item_of(node), usize::from(node.workitem) / self.own.lanes);
-        let first_on = node.workitem + (self.start.waves[wave].exec().trailing_zeros() % 64) as u16;
+        let first_on = node.workitem + first_lane(self.start.waves[wave].exec()) as u16;
         let is_there = usize::from(workitem) / self.own.lanes == wave && workitem >= first_on;
         let workitem = if node.has_lane { node.workitem } else { [first_on, workitem][usize::from(is_there)] };
         let [in_ir, in_code] = [IR, CODE].map(|which| {

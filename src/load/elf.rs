@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use super::assembly::{Assembly, Origin, S_NOP, words_of};
 use super::descriptor::{Descriptor, TG_SPLIT, WGP_MODE};
 use super::link::{Links, cannot_link};
-use super::options::{LoadOptions, WaveSizes};
+use super::options::{LoadOptions, WaveSizes, WorkgroupModes};
 use super::relocation::{check_image_size, defined_elsewhere, driver_symbol};
 use super::source::Source;
 use crate::error::{Error, Result};
@@ -282,11 +282,10 @@ pub(super) fn read_linked(source: &Source, options: &LoadOptions, links: Links) 
         .unwrap_or(&"-");
     let mut wave_sizes = WaveSizes::default();
     descriptors.values().for_each(|descriptor| wave_sizes.insert(descriptor.wave_size()));
-    let modes = [("+tgsplit", TG_SPLIT, 1), ("+cumode", WGP_MODE, 0)].map(|(feature, field, value)| {
-        if descriptors.values().any(|descriptor| descriptor.get(field) == value) { feature } else { "" }
-    });
+    let any_has = |field, value: u32| descriptors.values().any(|descriptor| descriptor.get(field) == value);
+    let modes = WorkgroupModes { cu_mode: any_has(WGP_MODE, 0), tg_split: any_has(TG_SPLIT, 1) };
     let labels = image.labels();
-    options.read_for(named, &modes.join(","), wave_sizes, |target| {
+    options.read_for(named, modes, wave_sizes, |target| {
         let mut assembly = Assembly::new(source.clone(), Origin::Elf, target);
         let mut labels = labels.iter().peekable();
         for (position, &(start, end, name)) in functions.iter().enumerate() {

@@ -32,17 +32,31 @@ impl WaveSizes {
     }
 }
 
+/// Where a file's kernel descriptors have the waves of a workgroup run.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct WorkgroupModes {
+    pub cu_mode: bool,
+    pub tg_split: bool,
+}
+
+impl WorkgroupModes {
+    fn set_in(self, target: Target) -> Result<Target> {
+        let features = [self.cu_mode.then_some("+cumode"), self.tg_split.then_some("+tgsplit")];
+        features.into_iter().flatten().try_fold(target, Target::with_attributes)
+    }
+}
+
 impl LoadOptions {
     /// Options that name only the processor.
     pub fn mcpu(name: &str) -> Result<Self> {
         Ok(Self { mcpu: Some(name.parse()?), ..Self::default() })
     }
 
-    /// Calls `read` for the right target. `named`, `modes`, which is a list of features, and `wave_sizes` are what the file says of itself.
+    /// Calls `read` for the right target. `named`, `modes` and `wave_sizes` are what the file says of itself.
     pub(crate) fn read_for(
         &self,
         named: Option<Target>,
-        modes: &str,
+        modes: WorkgroupModes,
         wave_sizes: WaveSizes,
         read: impl Fn(Target) -> Result<Assembly>,
     ) -> Result<Assembly> {
@@ -63,7 +77,7 @@ impl LoadOptions {
             ));
         }
         let sized = wave_sizes.last.and_then(|size| target.with_wave_size(size).ok());
-        let target = sized.unwrap_or(target).with_attributes(modes)?.with_attributes(&self.mattr)?;
+        let target = modes.set_in(sized.unwrap_or(target))?.with_attributes(&self.mattr)?;
         let first = read(target);
         let settled = sized.is_some() || stated || target.wave_size() == WaveSize::Wave64;
         if settled || first.as_ref().is_ok_and(|assembly| !assembly.looks_like_wave64()) {
@@ -107,7 +121,7 @@ impl Assembly {
                 bytes.len()
             )));
         }
-        options.read_for(None, "", WaveSizes::default(), |target| {
+        options.read_for(None, WorkgroupModes::default(), WaveSizes::default(), |target| {
             let mut assembly = Self::new(source.clone(), Origin::Words, target);
             assembly.push_bytes(bytes, 0, true)?;
             assembly.end_function(bytes.len())?;

@@ -215,6 +215,10 @@ fn the_ir_judges_both_and_the_old_code_stands_in_where_it_cannot() {
     let (known, unknown) = (ir("known.ll", "lshr i32 %a, 1"), ir("unknown.ll", "call i32 @llvm.amdgcn.novel(i32 %a)"));
     assert_eq!(fuzz(&known, &right, &wrong, ""), (0, Some("fail".to_owned())));
     assert_eq!(fuzz(&known, &wrong, &right, ""), (1, Some("pass".to_owned())));
+    let other = write("other.s", "g:\n s_setpc_b64 s[30:31]".to_owned());
+    let (status, objects) =
+        crate::cli::json(&format!("run {known} --code {right} --against {other} --mcpu=gfx900 --set a=6"));
+    assert_eq!((status, &objects[0]["old"]["verdict"]), (0, &"unsupported".into()));
     assert_eq!(fuzz(&unknown, &right, &right, ""), (3, None));
     assert_eq!(fuzz(&unknown, &right, &right, "--result v0"), (0, None));
     assert_eq!(fuzz(&unknown, &wrong, &right, "--result v0"), (1, None));

@@ -57,7 +57,8 @@ pub fn run(args: &Run, grid: Grid, inputs: &[PathBuf], out: &mut Output) -> Resu
     let mut grid = args.launch.apply(grid.with_program(|program| Ok(args.apply(program)))?)?;
     let dumps = dumps(args, &grid, inputs)?;
     if let Some(lanes) = args.trace {
-        run::trace(args, lanes, &grid.first_workgroup()?, out)?;
+        let first = grid.first_workgroup()?;
+        run::trace(args, lanes, &first, first.run().ok().as_ref(), out)?;
     }
     out.flush();
     let bar = progress_bar(1);

@@ -1,7 +1,7 @@
 //! `gcn-emu run`.
 
 use gcn_emu::timing::Latencies;
-use gcn_emu::{Error, Outcome, OutputFile, OutputKind, Program, Result, Step, Verdict};
+use gcn_emu::{Error, Outcome, OutputFile, OutputKind, Program, Report, Result, Step, Verdict};
 
 use crate::args::Run;
 use crate::input::{self, Inputs, Loaded};
@@ -58,10 +58,10 @@ impl Run {
     }
 }
 
-/// Prints each step of a run.
-pub fn trace(args: &Run, lanes: Lanes, program: &Program, out: &mut Output) -> Result<()> {
+/// Prints each step of the run that gave `outcome`.
+pub fn trace(args: &Run, lanes: Lanes, program: &Program, outcome: Option<&Outcome>, out: &mut Output) -> Result<()> {
     let lane = match lanes {
-        Lanes::Failing => program.run().ok().and_then(|outcome| outcome.failing_lane()),
+        Lanes::Failing => outcome.and_then(Outcome::failing_lane),
         Lanes::All => None,
         Lanes::One(lane) => Some(lane),
     };
@@ -86,18 +86,24 @@ pub fn trace(args: &Run, lanes: Lanes, program: &Program, out: &mut Output) -> R
 }
 
 fn run_one(args: &Run, inputs: &Inputs, loaded: Loaded, out: &mut Output) -> Result<Outcome> {
-    let (program, old) = (args.apply(loaded.program?), loaded.old.transpose()?.map(|old| args.apply(old)));
+    let (program, old) = (args.apply(loaded.program?), loaded.old.map(|old| old.map(|old| args.apply(old))));
+    let outcome = program.run();
     if let Some(lanes) = args.trace {
-        trace(args, lanes, &program, out)?;
+        trace(args, lanes, &program, outcome.as_ref().ok(), out)?;
     }
-    let (outcome, old_outcome) = (program.run()?, old.as_ref().map(Program::run).transpose()?);
-    let explain = || interrupt::tidily(|| input::explain(&program, old.as_ref(), inputs.llc()));
+    // What is amiss with the old code is told beside the verdict, which is the new code's alone.
+    let (outcome, old_outcome) = (outcome?, old.clone().map(|old| old?.run()));
+    let explain = || interrupt::tidily(|| input::explain(&program, old.iter().flatten().next(), inputs.llc()));
     let explanation = if args.common.explain && outcome.verdict() == Verdict::Fail { explain()? } else { None };
     out.record(outcome.verdict());
     if args.common.json {
         let mut object = outcome.to_json(args.timeline.is_some());
         explanation.iter().for_each(|explanation| object["explanation"] = explanation.to_json());
-        old_outcome.iter().for_each(|old| object["old"] = old.to_json(false));
+        match &old_outcome {
+            Some(Ok(old)) => object["old"] = old.to_json(false),
+            Some(Err(error)) => object["old"] = Report::unsupported_json(error.message()),
+            None => {}
+        }
         out.line(object);
     } else {
         if args.timeline.is_some() {
@@ -105,7 +111,11 @@ fn run_one(args: &Run, inputs: &Inputs, loaded: Loaded, out: &mut Output) -> Res
         }
         out.report(&outcome, outcome.verdict());
         explanation.iter().for_each(|explanation| out.line(explanation));
-        old_outcome.iter().for_each(|old| out.old_code(old));
+        match &old_outcome {
+            Some(Ok(old)) => out.old_code(old),
+            Some(Err(error)) => out.old_code(format_args!("{}: {}", Verdict::Unsupported, error.message())),
+            None => {}
+        }
     }
     Ok(outcome)
 }

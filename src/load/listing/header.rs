@@ -7,7 +7,7 @@ use super::macros::needs_expansion;
 use super::statements::{Statement, starts_with_instruction};
 use crate::error::Result;
 use crate::load::assembly::llvm_release;
-use crate::load::options::WaveSizes;
+use crate::load::options::{WaveSizes, WorkgroupModes};
 use crate::load::source::Source;
 use crate::target::{Target, WaveSize};
 
@@ -38,8 +38,7 @@ pub(super) struct ListingHeader<'a> {
     pub has_telling_comments: bool,
     /// Whether its target id has XNACK on, or leaves it open.
     xnack: Xnack,
-    /// The features that its kernel descriptors ask for, each with a comma after it.
-    pub modes: String,
+    pub modes: WorkgroupModes,
 }
 
 impl<'a> ListingHeader<'a> {
@@ -100,9 +99,9 @@ impl<'a> ListingHeader<'a> {
         } else if is(".amdhsa_wavefront_size32") && matches!(rest, "0" | "1") {
             self.wave_sizes.insert(if rest == "1" { WaveSize::Wave32 } else { WaveSize::Wave64 });
         } else if is(".amdhsa_workgroup_processor_mode") {
-            self.modes += if rest == "0" && !self.modes.contains("+cumode") { "+cumode," } else { "" };
+            self.modes.cu_mode |= rest == "0";
         } else if is(".amdhsa_tg_split") {
-            self.modes += if rest == "1" && !self.modes.contains("+tgsplit") { "+tgsplit," } else { "" };
+            self.modes.tg_split |= rest == "1";
         } else if is("wavefront_size") && rest.trim_start_matches(['=', ' ', '\t']) == "6" {
             // `amd_kernel_code_t` has the logarithm.
             self.wave_sizes.insert(WaveSize::Wave64);

@@ -75,7 +75,7 @@ fn assemble_statements(
     let mut header = ListingHeader::of(source, statements);
     let named = header.target.take();
     let named = if options.mcpu.is_some() { named.and_then(Result::ok) } else { named.transpose()? };
-    options.read_for(named, &header.modes, header.wave_sizes, |target| {
+    options.read_for(named, header.modes, header.wave_sizes, |target| {
         let lay_out = |source: &Source, parts: &[&str], own: &ListingHeader, statements: &[Statement]| {
             let origin = Origin::Text(parts.iter().map(|part| source.span_of(part)).collect());
             let assembly = Assembly {
