@@ -32,7 +32,7 @@ pub(super) const BATCH: usize = 2048;
 const BRIEF_BUDGET: u64 = 1_000_000;
 const SHORT_BATCH: usize = 256;
 /// A function with many accesses has fewer cases in a batch, down to this many, so that they make about so many in all.
-const LEAST_CASES: usize = 128;
+const LEAST_CASES: usize = 64;
 const BATCH_ACCESSES: usize = 1 << 19;
 /// The most bits that can be enumerated.
 const MAX_ENUMERATED: u32 = 48;
@@ -164,7 +164,7 @@ impl Harness {
         inputs.iter_mut().for_each(|input| input.per_lane &= per_lane);
         let loops = study_loops(&mut inputs, &spec, &program, budget);
         let may_race = per_lane && spec.needs(Needs::MEMORY);
-        let probe = |junk| with_small_inputs(&program, &inputs, junk).probe(&spec, Batch::MAX_ITERATIONS).0;
+        let probe = |junk| with_small_inputs(&program, &inputs, junk).probe(&spec, Batch::MAX_ITERATIONS).trouble;
         let fitting_blocks = fitting_blocks(&with_small_inputs(&program, &inputs, Junk(1)), &spec);
         let lanes_race = may_race
             && fitting_blocks.is_empty()
@@ -175,7 +175,7 @@ impl Harness {
                 == Some(Trouble::RACE);
         let accesses = spec.oracle.reference().map_or(0, |reference| reference.program.accesses());
         let batch = match order {
-            Order::Sampled => (BATCH_ACCESSES / accesses.next_power_of_two())
+            Order::Sampled => (BATCH_ACCESSES / accesses.max(loops.accesses).next_power_of_two())
                 .clamp(LEAST_CASES, if budget < BRIEF_BUDGET { SHORT_BATCH } else { BATCH }),
             Order::Exhaustive | Order::Sweep(_) => BATCH,
         };

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::error::{Error, Result};
 use crate::ir::{Needs, Source};
-use crate::judge::{Binding, LONG_ITERATIONS, Program, Setting, Spec, extend, low_bits};
+use crate::judge::{Binding, LONG_ITERATIONS, Probe, Program, Setting, Spec, extend, low_bits};
 use crate::memory::{Junk, Trouble};
 use crate::micro::{BitSlice, Place};
 use crate::term::Batch;
@@ -148,17 +148,20 @@ pub(super) struct Loops {
     pub are_too_long: bool,
     /// In how many early batches a trip count is large.
     pub long_batches: u64,
+    /// How many accesses a case makes when the trip counts are small.
+    pub accesses: usize,
 }
 
 /// Finds the inputs that end the loops when small but not when large. Left alone, one huge
 /// trip count in each batch would take all the time. Long batches may take a third of `budget`.
 pub(super) fn study_loops(inputs: &mut [Input], spec: &Spec, program: &Program, budget: u64) -> Loops {
     let Some(facts) = spec.facts().filter(|facts| facts.needs.contains(Needs::LOOPS)) else { return Loops::default() };
-    let (small, mut most_work) = (with_small_inputs(program, inputs, Junk::ZEROS), 0);
+    let (small, mut most_work, mut accesses) = (with_small_inputs(program, inputs, Junk::ZEROS), 0, None);
     // The work is counted as for the usual limit.
     let mut passes = |limit: u32, program: &Program| {
-        let (trouble, work) = program.probe(spec, limit);
+        let Probe { trouble, work, accesses: made } = program.probe(spec, limit);
         let has_passed = trouble.contains(Trouble::LIMIT);
+        accesses = accesses.or((!has_passed).then_some(made));
         most_work = most_work.max(if has_passed { work * u64::from(Batch::MAX_ITERATIONS / limit) } else { work });
         has_passed
     };
@@ -166,7 +169,7 @@ pub(super) fn study_loops(inputs: &mut [Input], spec: &Spec, program: &Program, 
     let Some(limit) = limits.into_iter().find(|&limit| !passes(limit, &small)) else {
         let affordable = (2 * budget / most_work.max(1)).saturating_mul(Batch::MAX_ITERATIONS.into());
         let most = affordable.min(LONG_ITERATIONS.into()) as u32;
-        let ends = most > Batch::MAX_ITERATIONS && !small.probe(spec, most).0.contains(Trouble::LIMIT);
+        let ends = most > Batch::MAX_ITERATIONS && !small.probe(spec, most).trouble.contains(Trouble::LIMIT);
         return Loops { are_always_long: ends, are_too_long: !ends, ..Loops::default() };
     };
     let loads_count = !facts.loads.is_empty()
@@ -193,7 +196,8 @@ pub(super) fn study_loops(inputs: &mut [Input], spec: &Spec, program: &Program, 
     // The code, and the interpreter's witness, each take about as long again as the reference.
     let cost = 4 * most_work * u64::from((1 << 16) / Batch::MAX_ITERATIONS);
     let affordable = (budget / 3 / cost.max(1)).max(u64::from(cost < 2 * budget));
-    Loops { counts, long_batches: if counts == 0 { 0 } else { affordable.min(MAX_LONG_BATCHES) }, ..Loops::default() }
+    let long_batches = if counts == 0 { 0 } else { affordable.min(MAX_LONG_BATCHES) };
+    Loops { counts, long_batches, accesses: accesses.unwrap_or(0), ..Loops::default() }
 }
 
 /// The input that `name` names. A place that nothing reads becomes one.

@@ -25,7 +25,7 @@ pub(super) fn fitting_blocks(small: &Program, spec: &Spec) -> Vec<[u32; 3]> {
         let mut program = small.clone();
         program.launch.block = block;
         duties.limits.workitems.contains(&block.iter().product())
-            && program.probe(spec, Batch::MAX_ITERATIONS).0.is_empty()
+            && program.probe(spec, Batch::MAX_ITERATIONS).trouble.is_empty()
     };
     if fits(&small.launch.block) {
         return Vec::new();

@@ -114,6 +114,7 @@ impl Clue {
 /// Integers that take more than one register.
 const LARGE: Types = Types::I64.union(Types::WIDE);
 const SHAPE: Types = LARGE.union(Types::VECTOR);
+const INREG_VECTOR: Types = Types::INREG.union(Types::VECTOR);
 /// Floats that are computed by other means than `half` and `float` are.
 const FORMAT: Types = Types::BFLOAT.union(Types::DOUBLE);
 
@@ -127,8 +128,13 @@ pub(super) const CLUES: &[Clue] = &[
     listing("legacy-min-max", &["v_min_legacy", "v_max_legacy"]),
     listing("ashr-pack", &["v_ashr_pk"]),
     listing("dpp-reversed", &["rev_*_dpp"]),
+    listing("fptrunc-round-double", &["v_cvt_f32_f64"]).beside(&["fptrunc.round"]),
     // The place of an aperture among the implicit arguments, taken for an address.
     listing("aperture", &["s_mov_b64*, 0xc0", "s_mov_b64*, 0xc4", "s_mov_b64*, 0xe4", "s_mov_b64*, 0xe8"]).beside(&["addrspacecast", "atomicrmw", "cmpxchg", "amdgcn.is.*"]),
+
+    // With `inreg`, a kernel's argument is loaded by other code, which knows nothing of packed elements.
+    ir_on("kernel-inreg-vector", &["kernel"], INREG_VECTOR.union(Types::I1)).enough(),
+    ir_on("kernel-inreg-vector", &["kernel"], INREG_VECTOR.union(Types::ODD)).enough(),
 
     // A vector that the reducer could not make ordinary is a matter for the legaliser, whatever the operation.
     ir_on("odd-vector-bitcast", &["bitcast"], Types::VECTOR.union(Types::ODD)),
@@ -209,4 +215,5 @@ pub(super) const CLUES: &[Clue] = &[
 pub(super) const ASSUMED: &[(&str, &str)] = &[
     ("ashr-pack", "that `v_ashr_pk_*` keeps the high half of its register"),
     ("dpp-reversed", "that DPP applies to the second source of a reversed instruction"),
+    ("fptrunc-round-double", "that `v_cvt_f32_f64` takes the rounding mode of `float`"),
 ];

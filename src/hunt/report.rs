@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::clues::{ASSUMED, CURES};
 use super::finding::Reduced;
 use super::reduce::Failing;
-use super::signature::listing_clues;
+use super::signature::clues;
 use super::trial::{BugKind, Setup, Symptom, Trial, is_level, is_selector_flag};
 use crate::convention::Ir;
 use crate::error::Result;
@@ -77,10 +77,11 @@ fn guilty_pass(failing: &Failing) -> Option<String> {
 }
 
 /// The assumed piece of hardware behaviour that the verdict rests on.
-fn assumption(symptom: &Symptom) -> Option<&'static str> {
-    let Symptom::Code(report, listing) = symptom else { return None };
-    let (rounds, clues) = (report.counterexample.as_ref()?.depends_on_approximation, listing_clues(listing));
-    let listed = ASSUMED.iter().find(|(clue, _)| clues.contains(clue)).map(|(_, what)| *what);
+fn assumption(failing: &Failing) -> Option<&'static str> {
+    let Symptom::Code(report, _) = &failing.symptom else { return None };
+    let (rounds, clues) = (report.counterexample.as_ref()?.depends_on_approximation, clues(failing));
+    let listed = ASSUMED.iter().find(|(name, _)| clues.iter().any(|(clue, _)| clue.name == *name));
+    let listed = listed.map(|(_, what)| *what);
     rounds.then_some("how an approximate instruction rounds").or(listed)
 }
 
@@ -122,7 +123,7 @@ impl Reduced {
                 _ = write!(text, "```asm\n{}```\n\n## The failing input\n\n", code(listing));
                 _ = write!(text, "```text\n{}```\n\n", example.map(ToString::to_string).unwrap_or_default());
                 text += "Nothing ran on a GPU: the code ran in gcn-emu, and the expected values come from the IR.\n";
-                text += &match assumption(symptom) {
+                text += &match assumption(failing) {
                     _ if symptom.kind() == BugKind::Hazard => {
                         "The verdict rests on gcn-emu's table of the waits that the hardware needs.\n\n".to_owned()
                     }

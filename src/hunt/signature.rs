@@ -100,8 +100,8 @@ pub(super) fn is_same_failure(original: &Symptom, other: &Symptom) -> bool {
         }
 }
 
-/// The first clue that fits, with the types that it asks for.
-fn clue(failing: &Failing) -> Option<(&'static Clue, String)> {
+/// The clues that fit, the most telling first, each with its name and the types that it asks for.
+pub(super) fn clues(failing: &Failing) -> Vec<(&'static Clue, String)> {
     let (steps, in_listing) = (steps(&failing.case.text), listing_clues(failing.symptom.listing()));
     let types_of = |names: &[&str], needed: Types| {
         let fitting = steps.iter().filter(|step| step.is_among(names) && step.types.contains(needed));
@@ -109,7 +109,7 @@ fn clue(failing: &Failing) -> Option<(&'static Clue, String)> {
             .map(|step| (step.operation.as_str(), step.types))
             .reduce(|(first, all), (_, types)| (first, all | types))
     };
-    CLUES.iter().find_map(|clue| {
+    let fitting = CLUES.iter().filter_map(|clue| {
         let (operation, types) = match clue.sign {
             Sign::Listing(_) => types_of(&["*"], Types::empty()).filter(|_| in_listing.contains(&clue.name)),
             Sign::Ir(names, needed) => types_of(names, needed),
@@ -117,13 +117,23 @@ fn clue(failing: &Failing) -> Option<(&'static Clue, String)> {
         let name = if clue.name.is_empty() { operation } else { clue.name };
         (clue.beside.is_empty() || types_of(clue.beside, Types::empty()).is_some())
             .then(|| (clue, format!("{name}-{}", (types & clue.split_by).name())))
-    })
+    });
+    fitting.collect()
+}
+
+/// What a crash whose message names no operation is about.
+fn crash_subject(failing: &Failing) -> Option<String> {
+    // The legaliser knows none of the target's intrinsics, so which one it met makes no difference.
+    if steps(&failing.case.text).iter().any(|step| step.is_among(&["amdgcn.*"])) {
+        return Some("intrinsic".to_owned());
+    }
+    clues(failing).into_iter().next().map(|(_, name)| name)
 }
 
 /// The clue, and whether one instruction is enough. If it is, the cause is not that of a case that needs several.
 fn telling_parts(failing: &Failing) -> Vec<String> {
     let is_alone = steps(&failing.case.text).iter().filter(|step| !step.is_among(&["ret", "kernel"])).count() == 1;
-    let Some((clue, name)) = clue(failing) else { return Vec::new() };
+    let Some((clue, name)) = clues(failing).into_iter().next() else { return Vec::new() };
     [name].into_iter().chain((is_alone && !clue.is_enough).then(|| "alone".to_owned())).collect()
 }
 
@@ -143,14 +153,8 @@ pub(super) fn signature(failing: &Failing) -> String {
     match symptom {
         Symptom::Tool(failure) => {
             parts.push(crash_site(failure));
-            parts.extend(
-                VAGUE
-                    .iter()
-                    .any(|words| failure.messages.contains(words))
-                    .then(|| clue(failing))
-                    .flatten()
-                    .map(|(_, name)| name),
-            );
+            let is_vague = VAGUE.iter().any(|words| failure.messages.contains(words));
+            parts.extend(is_vague.then(|| crash_subject(failing)).flatten());
         }
         Symptom::Code(..) if symptom.kind() == BugKind::Hazard => parts.push(broken_rule(symptom)),
         Symptom::Code(..) => {

@@ -26,6 +26,14 @@ const SHUFFLES: u32 = 48;
 /// With no more workitems than this, those are all the orders that there are.
 const FEW_WORKITEMS: u32 = 3;
 
+/// What a trial run of an oracle shows.
+pub(crate) struct Probe {
+    /// Why it has no answer, if it has none.
+    pub trouble: Trouble,
+    pub work: u64,
+    pub accesses: usize,
+}
+
 pub(super) struct Examination<'p> {
     pub spec: &'p Spec,
     program: &'p Program,
@@ -193,9 +201,10 @@ impl Program {
         examination.prediction().values.iter().map(|&[number, element, word]| (number, owner(element), word)).collect()
     }
 
-    /// Why `spec` has no answer for this program's start, if it has none, and the work that it took to tell.
-    pub(crate) fn probe(&self, spec: &Spec, max_iterations: u32) -> (Trouble, u64) {
+    /// Runs the oracle of `spec` alone, from this program's start.
+    pub(crate) fn probe(&self, spec: &Spec, max_iterations: u32) -> Probe {
         let examination = Examination::new(self, spec, &self.starting_workgroup(self.junk), max_iterations);
-        (examination.skipped().0, examination.prediction().work + examination.memory.borrow().work)
+        let (trouble, prediction) = (examination.skipped().0, examination.prediction());
+        Probe { trouble, work: prediction.work + examination.memory.borrow().work, accesses: prediction.accesses }
     }
 }

@@ -41,7 +41,7 @@ pub(crate) use batch_start::BatchStart;
 pub(crate) use binding::{Binding, Setting};
 pub(crate) use buffer_argument::{Buffer, BufferArgument};
 pub(crate) use comparator::{Comparator, Status};
-pub(crate) use examination::LONG_ITERATIONS;
+pub(crate) use examination::{LONG_ITERATIONS, Probe};
 pub(crate) use execution::Execution;
 pub(crate) use expression::{Expectation, is_number};
 pub(crate) use findings::{cause_of, findings, never_compared};

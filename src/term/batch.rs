@@ -89,6 +89,8 @@ pub(crate) struct Prediction {
     pub plain: FxHashSet<(u64, bool)>,
     /// If one was followed, each dword that any element stored to, and whether only by atomic updates.
     pub updated: rustc_hash::FxHashMap<u64, bool>,
+    /// How many addresses were located for each element.
+    pub accesses: usize,
     /// Whether some load did not get its value from the arguments.
     pub wasted_inputs: bool,
     /// The first wave of each workgroup that only the interpreter has an answer for.

@@ -135,7 +135,7 @@ impl<'p> Evaluator<'p> {
             });
         }
         prediction.work = 0;
-        prediction.steps = 0;
+        (prediction.steps, prediction.accesses) = (0, 0);
         prediction.wasted_inputs = false;
         self.active_repeats = batch.active.len() == 1 || storage.has_period(&self.active);
         if std::mem::take(&mut self.has_skips) || prediction.skipped.len() != count {

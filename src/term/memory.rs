@@ -74,6 +74,7 @@ impl Accessor {
         let taking_part = |storage: &Storage| elements_on(storage.get(a));
         match op {
             MemoryOp::Locate { offset } => {
+                prediction.accesses += 1;
                 storage.write(step.output, |out, storage| memory.locate(storage.shortest(b), offset, storage.get(a), shift, out));
             }
             MemoryOp::Load { bytes, align, kind, skew } => storage.write(step.output, |out: &mut [u32], storage| {
