@@ -82,15 +82,22 @@ fn with_memory_of(old: &Case, mut case: Case) -> Option<Case> {
 }
 
 impl Shrinker<'_> {
+    fn is_spent(&self) -> bool {
+        self.tries >= MAX_TRIES || self.tally.work >= MAX_WORK
+    }
+
     /// Keeps the change if the case still gets the wanted judgement, perhaps with its memory moved along.
     fn attempt(&mut self, change: impl FnOnce(&mut Case)) -> bool {
+        if self.is_spent() {
+            return false;
+        }
         let mut case = self.best.clone();
         change(&mut case);
         self.keep(&mut case) || with_memory_of(&self.best, case).is_some_and(|mut moved| self.keep(&mut moved))
     }
 
     fn keep(&mut self, case: &mut Case) -> bool {
-        if *case == self.best || self.tries >= MAX_TRIES || self.tally.work >= MAX_WORK {
+        if *case == self.best || self.is_spent() {
             return false;
         }
         self.tries += 1;
@@ -236,6 +243,9 @@ impl Shrinker<'_> {
 
     /// Tries smaller values for a subject of `bits` bits.
     fn value(&mut self, subject: Subject, bits: u32) -> bool {
+        if self.is_spent() {
+            return false;
+        }
         let start = subject.get(&self.best);
         let attempt = |this: &mut Self, change: &dyn Fn(&U256) -> U256| {
             let old = subject.get(&this.best);

@@ -181,7 +181,11 @@ pub(super) fn cuts(function: &Outline) -> Vec<Edit> {
         edits.extend(targets.map(|target| Edit::Jump { block: block.label, target }));
     }
     edits.extend(FLAGS.map(Edit::DropFlag));
-    let own = function.prefix.iter().chain(&function.suffix).filter(|word| !word.starts_with("amdgpu_"));
+    // The LangRef allows a strict call only in a strict function.
+    let is_strict = |part: &Part| matches!(part, Part::Text(text) if text.contains("strictfp"));
+    let has_strict_call = function.lines().flat_map(|line| &line.parts).any(is_strict);
+    let own = function.prefix.iter().chain(&function.suffix);
+    let own = own.filter(|word| !(word.starts_with("amdgpu_") || has_strict_call && *word == "strictfp"));
     edits.extend(own.map(|word| Edit::DropAttribute(None, word.clone())));
     for Argument { value, attributes, .. } in &function.arguments {
         edits.extend(attributes.iter().map(|word| Edit::DropAttribute(Some(*value), word.clone())));

@@ -49,6 +49,12 @@ fn ones(bytes: u32) -> u32 {
     u32::MAX >> (32 - 8 * bytes)
 }
 
+/// Whose value element 0 loads on its `visit`th time round a loop: that of another lane of another wave.
+fn rotation(visit: usize, elements: usize) -> usize {
+    // Over a whole lap every element would see the same values, and over two their `xor` would cancel.
+    (if visit < elements.div_ceil(2) { visit * 65 } else { Junk::mix(visit as u32) as usize }) % elements
+}
+
 /// The elements whose flag is set. After an atomic's first turn few are.
 fn elements_on(flags: &[u32]) -> Vec<usize> {
     const STRIDE: usize = 16;
@@ -79,9 +85,8 @@ impl Accessor {
             }
             MemoryOp::Load { bytes, align, kind, skew } => storage.write(step.output, |out: &mut [u32], storage| {
                 let (on, locations, mut fresh) = (storage.get(a), storage.get(b), storage.get::<u32>(c));
-                // Each time round a loop, an element takes the value of another lane of another wave.
                 let visit = self.visits.entry(number).or_insert(skew);
-                if let first @ 1.. = std::mem::replace(visit, *visit + 1) * 65 % fresh.len() {
+                if let first @ 1.. = rotation(std::mem::replace(visit, *visit + 1), fresh.len()) {
                     self.rotated.clear();
                     self.rotated.extend_from_slice(&fresh[first..]);
                     self.rotated.extend_from_slice(&fresh[..first]);

@@ -140,6 +140,16 @@ fn a_failure_in_a_callee_is_reduced_there() {
 }
 
 #[test]
+fn a_reduced_function_with_a_strict_call_stays_strict() {
+    let ir = parse(
+        "define double @f(i32 %a) strictfp {\n%r = call double @llvm.experimental.constrained.sitofp.f64.i32(i32 %a, \
+        metadata !\"round.dynamic\", metadata !\"fpexcept.ignore\") strictfp\nret double %r\n}\n",
+    );
+    let reduced = Reduced::find(&ir, None, &llc("-mcpu=gfx900"), &LoadOptions::default(), 0).unwrap().unwrap();
+    assert!(reduced.ir().contains(") strictfp {"), "{}", reduced.ir());
+}
+
+#[test]
 fn a_graphics_call_need_not_extend_and_a_scalar_buffer_load_may_widen() {
     let ir = parse(
         "declare amdgpu_gfx void @e(i16 zeroext)\n\
@@ -151,6 +161,29 @@ fn a_graphics_call_need_not_extend_and_a_scalar_buffer_load_may_widen() {
         let compiled = llc(flags).compile_each(&ir, &LoadOptions::default()).unwrap();
         ir.functions().for_each(|name| Fuzz::new(compiled.bind(name).unwrap()).cases(1000).jobs(1).assert_pass());
     }
+}
+
+#[test]
+fn a_dropped_store_may_be_forwarded_and_an_undefined_lane_written() {
+    let ir = parse(
+        "define i32 @forwards(ptr addrspace(7) %p) {\nstore i32 7, ptr addrspace(7) %p\n\
+        %r = load i32, ptr addrspace(7) %p\nret i32 %r\n}\n\
+        define i32 @writes(i32 %a) {\n%b = call i32 @llvm.amdgcn.ds.swizzle(i32 %a, i32 32772)\n\
+        %l = call i32 @llvm.amdgcn.readfirstlane(i32 %b)\n%r = call i32 @llvm.amdgcn.writelane(i32 %l, i32 %l, i32 %b)\n\
+        ret i32 %r\n}\n",
+    );
+    let compiled = llc("-mcpu=gfx906").compile_each(&ir, &LoadOptions::default()).unwrap();
+    ir.functions().for_each(|name| Fuzz::new(compiled.bind(name).unwrap()).cases(50_000).jobs(1).assert_pass());
+}
+
+#[test]
+fn an_inbounds_pointer_does_not_leave_the_stack_and_come_back() {
+    let ir = parse(
+        "define void @f(ptr %p, i8 %i) {\n%q = getelementptr inbounds <4 x i32>, ptr %p, i8 %i\n\
+        %r = getelementptr inbounds <4 x i32>, ptr %q, i32 243\nstore i32 1, ptr %r\nret void\n}\n",
+    );
+    let compiled = llc("-mtriple=amdgcn-amd-amdhsa -mcpu=gfx90a").compile_each(&ir, &LoadOptions::default()).unwrap();
+    Fuzz::new(compiled.bind("f").unwrap()).cases(200_000).jobs(1).assert_pass();
 }
 
 #[test]

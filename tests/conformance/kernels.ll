@@ -79,4 +79,27 @@ meet:
   ret void
 }
 
+; Each workitem reads 4,096 dwords of its own, as in the product of two large matrices.
+define amdgpu_kernel void @long_rows(ptr addrspace(1) noalias %in, ptr addrspace(1) noalias %out) #0 {
+entry:
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %first = shl i32 %id, 12
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %old = phi i32 [ 0, %entry ], [ %new, %loop ]
+  %at = add i32 %first, %i
+  %from = getelementptr inbounds i32, ptr addrspace(1) %in, i32 %at
+  %four = load <4 x i32>, ptr addrspace(1) %from
+  %most = call i32 @llvm.vector.reduce.umax.v4i32(<4 x i32> %four)
+  %new = xor i32 %old, %most
+  %next = add i32 %i, 4
+  %more = icmp ult i32 %next, 4096
+  br i1 %more, label %loop, label %end
+end:
+  %to = getelementptr inbounds i32, ptr addrspace(1) %out, i32 %id
+  store i32 %new, ptr addrspace(1) %to
+  ret void
+}
+
 attributes #0 = { "amdgpu-flat-work-group-size"="1,32" }

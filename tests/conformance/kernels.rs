@@ -79,6 +79,7 @@ fn kernels_of_other_front_ends_pass_and_fail_once_damaged() {
         ("total", "v_add_f32", "v_sub_f32"),
         ("any_length", ", 15", ", 14"),
         ("dot", "v_sub_f32", "v_add_f32"),
+        ("long_rows", "v_max3_u32", "v_max3_i32"),
     ] {
         let (before, code) = listing.split_at(listing.find(&format!("\n{name}:")).unwrap());
         for (code, verdict) in [(code.to_owned(), Verdict::Pass), (code.replacen(right, wrong, 1), Verdict::Fail)] {

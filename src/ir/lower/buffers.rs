@@ -201,7 +201,13 @@ impl<'g> Lowering<'g> {
         let [descriptor, offset] = split(args[pointer][0]);
         let at = Location::raw(descriptor, offset);
         match operation.opcode {
-            Opcode::Load(access) => self.buffer_load(at, ty, access),
+            Opcode::Load(access) => {
+                // The optimiser takes this for plain memory, so it may forward a store that the range check drops.
+                let may_be_forwarded = !access.volatile && (self.has_stored || self.loop_depth > 0);
+                let is_open = if may_be_forwarded { !self.is_inside(at, ty.store_size()) } else { self.graph.zero(1) };
+                let leaves = self.buffer_load(at, ty, access)?;
+                Ok(leaves.into_iter().map(|leaf| leaf.undefined_if(is_open)).collect())
+            }
             Opcode::Store(access) => self.buffer_store(at, ty, &args[0], access),
             Opcode::Atomic(update, access) => {
                 // Whether a compare and exchange out of range succeeds is not said.

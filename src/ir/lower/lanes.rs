@@ -259,7 +259,7 @@ impl<'g> Lowering<'g> {
             ("writelane", [value, Int(32), old]) if gives(&[value, old]) => {
                 // To write a lane that is off would overwrite whatever shares its register.
                 self.facts.needs |= Needs::LANES;
-                self.skip_if(!self.is_running(args[1][0].value));
+                self.skip_if(!self.is_running(args[1][0].value) | args[1][0].is_unusable());
                 let is_chosen = (self.lane() ^ args[1][0].value).resize(self.target.lanes().ilog2()).none();
                 let leaves = args[0].iter().zip(&args[2]).map(|(&new, &old)| Scalar::choose(is_chosen, new, old));
                 self.agreeing(leaves.collect(), &args[..2].concat())

@@ -14,7 +14,7 @@ use crate::ir::operation::{Arithmetic, Flags};
 use crate::ir::syntax::{Global, Operand, Value};
 use crate::ir::types::{Type, space};
 use crate::memory::Trouble;
-use crate::micro::address::{self, PRIVATE_APERTURE, SHARED_APERTURE};
+use crate::micro::address::{PRIVATE_APERTURE, SHARED_APERTURE};
 use crate::term::{Column, OBJECT_BASE, Object, Op, Planes, SHARED_OBJECT, Sign, UNDEF, overwritten};
 
 /// For all of one element's allocas.
@@ -310,9 +310,10 @@ impl<'g> Lowering<'g> {
             let from = pointer;
             pointer = self.advance(from, flags, step);
             if is_flat && flags.contains(Flags::INBOUNDS) {
-                // No object reaches from below LDS into it.
-                let is_below = |at: Scalar<'g>| at.value.below(at.value.like(address::local(0)));
-                pointer = pointer.poison_if(is_below(from) ^ is_below(pointer));
+                // No object reaches into an aperture or out of one. Global memory lies below them both.
+                let [old, new] = [from, pointer].map(|at| at.value.field(32, 32));
+                let is_global = (old | new).below(old.like(SHARED_APERTURE));
+                pointer = pointer.poison_if(!(is_global | old.equals(new)));
             }
         }
         Ok(pointer.poison_if(total.poison))
