@@ -211,9 +211,10 @@ pub(super) const CLUES: &[Clue] = &[
     ir("", &["*"]).by(SHAPE.union(Types::I1)),
 ];
 
-/// Clues of the listing whose instructions no measurement of ours describes, and what is assumed of each.
+/// Clues and hazard rules that no measurement of ours describes, and what is assumed of each.
 pub(super) const ASSUMED: &[(&str, &str)] = &[
     ("ashr-pack", "that `v_ashr_pk_*` keeps the high half of its register"),
     ("dpp-reversed", "that DPP applies to the second source of a reversed instruction"),
     ("fptrunc-round-double", "that `v_cvt_f32_f64` takes the rounding mode of `float`"),
+    ("forwarded-across", "that forwarding goes by whole VGPRs, as in Mesa's ACO, where LLVM goes by operands"),
 ];

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::clues::{ASSUMED, CURES};
 use super::finding::Reduced;
 use super::reduce::Failing;
-use super::signature::clues;
+use super::signature::{broken_rule, clues};
 use super::trial::{BugKind, Setup, Symptom, Trial, is_level, is_selector_flag};
 use crate::convention::Ir;
 use crate::error::Result;
@@ -80,7 +80,9 @@ fn guilty_pass(failing: &Failing) -> Option<String> {
 fn assumption(failing: &Failing) -> Option<&'static str> {
     let Symptom::Code(report, _) = &failing.symptom else { return None };
     let (rounds, clues) = (report.counterexample.as_ref()?.depends_on_approximation, clues(failing));
-    let listed = ASSUMED.iter().find(|(name, _)| clues.iter().any(|(clue, _)| clue.name == *name));
+    let rule = broken_rule(&failing.symptom);
+    let listed =
+        ASSUMED.iter().find(|(name, _)| rule.starts_with(name) || clues.iter().any(|(clue, _)| clue.name == *name));
     let listed = listed.map(|(_, what)| *what);
     rounds.then_some("how an approximate instruction rounds").or(listed)
 }

@@ -57,7 +57,7 @@ pub(super) fn crash_site(failure: &Failure) -> String {
 }
 
 /// The rule that the code breaks, or nothing for a wrong result.
-fn broken_rule(symptom: &Symptom) -> String {
+pub(super) fn broken_rule(symptom: &Symptom) -> String {
     let Some(finding) = symptom.finding() else { return String::new() };
     match finding.kind {
         // A place that is no result comes with the reason that it matters, as in `v3 (kept for the caller): ...`.

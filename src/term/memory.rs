@@ -132,9 +132,11 @@ impl Accessor {
                 if shift > 0 {
                     memory.note_uses(kind, locations, on, bytes, if kind == Use::Write { values } else { &[] }, self.operation);
                 }
+                // Elements store in their own order, which is order 0.
+                let last = (kind == Use::Atomic && !self.is_update && batch.order != 0).then(|| self.last_in_turn(batch, on, locations));
                 memory.update(
                     locations,
-                    [on, values, storage.get(d)],
+                    [last.as_deref().unwrap_or(on), values, storage.get(d)],
                     &mut [],
                     #[inline(always)]
                     move |dword, shift, [on, value, undefined]| {
@@ -210,6 +212,15 @@ impl Accessor {
                 }
             }
         }
+    }
+
+    /// The flags `on`, but only of the element whose turn is last at each location.
+    fn last_in_turn(&self, batch: &Batch, on: &[u32], locations: &[u32]) -> Vec<u32> {
+        let (mut elements, mut flags) = (elements_on(on), vec![0; on.len()]);
+        elements.sort_by_key(|&element| self.rank(batch, element));
+        let last: FxHashMap<u32, usize> = elements.into_iter().map(|element| (locations[element], element)).collect();
+        last.into_values().for_each(|element| flags[element] = 1);
+        flags
     }
 
     /// Of the elements that wait for one location, the lowest goes first.

@@ -164,26 +164,26 @@ fn a_graphics_call_need_not_extend_and_a_scalar_buffer_load_may_widen() {
 }
 
 #[test]
-fn a_dropped_store_may_be_forwarded_and_an_undefined_lane_written() {
-    let ir = parse(
-        "define i32 @forwards(ptr addrspace(7) %p) {\nstore i32 7, ptr addrspace(7) %p\n\
-        %r = load i32, ptr addrspace(7) %p\nret i32 %r\n}\n\
-        define i32 @writes(i32 %a) {\n%b = call i32 @llvm.amdgcn.ds.swizzle(i32 %a, i32 32772)\n\
-        %l = call i32 @llvm.amdgcn.readfirstlane(i32 %b)\n%r = call i32 @llvm.amdgcn.writelane(i32 %l, i32 %l, i32 %b)\n\
-        ret i32 %r\n}\n",
-    );
-    let compiled = llc("-mcpu=gfx906").compile_each(&ir, &LoadOptions::default()).unwrap();
-    ir.functions().for_each(|name| Fuzz::new(compiled.bind(name).unwrap()).cases(50_000).jobs(1).assert_pass());
+fn right_code_that_is_easily_taken_for_wrong_passes() {
+    for text in include_str!("not_bugs.ll").split("\n\n").skip(1) {
+        let flags = text.lines().find_map(|line| line.strip_prefix("; llc ")).unwrap();
+        let ir = parse(text);
+        let compiled = llc(flags).compile_each(&ir, &LoadOptions::default()).unwrap();
+        let report = Fuzz::new(compiled.bind("f").unwrap()).cases(5000).jobs(1).run().unwrap();
+        assert_eq!(report.verdict, Verdict::Pass, "{text}\n{report}");
+    }
 }
 
 #[test]
-fn an_inbounds_pointer_does_not_leave_the_stack_and_come_back() {
+fn any_wave_may_be_last_with_an_atomic_store() {
     let ir = parse(
-        "define void @f(ptr %p, i8 %i) {\n%q = getelementptr inbounds <4 x i32>, ptr %p, i8 %i\n\
-        %r = getelementptr inbounds <4 x i32>, ptr %q, i32 243\nstore i32 1, ptr %r\nret void\n}\n",
+        "define amdgpu_kernel void @f(ptr addrspace(3) %p) {\n%y = call i32 @llvm.amdgcn.workitem.id.y()\n\
+        store atomic i32 %y, ptr addrspace(3) %p monotonic, align 4\nret void\n}\n",
     );
-    let compiled = llc("-mtriple=amdgcn-amd-amdhsa -mcpu=gfx90a").compile_each(&ir, &LoadOptions::default()).unwrap();
-    Fuzz::new(compiled.bind("f").unwrap()).cases(200_000).jobs(1).assert_pass();
+    let program = llc("-mcpu=gfx1200").compile_each(&ir, &LoadOptions::default()).unwrap().bind("f").unwrap();
+    let launch = [("workgroup.size.x", 16u32), ("workgroup.size.y", 16), ("workgroup.wave", u32::MAX)];
+    let program = launch.into_iter().try_fold(program, |program, (place, value)| program.set(place, value)).unwrap();
+    assert_eq!(program.run().unwrap().verdict(), Verdict::Pass);
 }
 
 #[test]

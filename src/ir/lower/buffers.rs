@@ -72,17 +72,17 @@ impl<'g> Location<'g> {
         self.index.map_or(self.offset.value.zero(), |index| index.value).resize(64)
     }
 
+    fn plus(self, bytes: u32) -> Self {
+        Self { offset: Scalar::mixing(&[self.offset], self.offset.value + self.offset.value.like(bytes)), ..self }
+    }
+
     /// The location of each dword of a value, where it has several. Each has its own range check.
     fn dwords(self, ty: &Type, access: Access) -> Option<impl Iterator<Item = Self> + use<'g>> {
-        let dword = move |at| Self {
-            offset: Scalar::mixing(&[self.offset], self.offset.value + self.offset.value.like(at)),
-            ..self
-        };
         let is_cut = matches!(ty, Int(_) | Type::Double | Vector(..))
             && ty.bits() > 32
             && ty.bits().is_multiple_of(32)
             && !access.volatile;
-        is_cut.then(|| (0..ty.bits() / 8).step_by(4).map(dword))
+        is_cut.then(|| (0..ty.bits() / 8).step_by(4).map(move |at| self.plus(at)))
     }
 }
 
@@ -314,6 +314,10 @@ impl<'g> Lowering<'g> {
                     && let Some(dwords) = at.dwords(ty, access) =>
             {
                 let words: Result<Vec<_>> = dwords.map(|at| self.buffer_load(at, &Int(32), access)).collect();
+                // GFX6 has no load of three dwords, and the descriptor says whether a fourth is there.
+                if ty.bits() == 96 && self.target.generation() == Generation::Gfx6 {
+                    self.buffer_load(at.plus(12), &Int(32), access.with(Order::FREE))?;
+                }
                 words.map(|words| regroup(&words.concat(), ty.leaf_count() as u32, ty.scalar().bits()))
             }
             ("store", _)

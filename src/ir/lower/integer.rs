@@ -161,10 +161,13 @@ impl<'g> Lowering<'g> {
             IntegerOp::Wrapping(op) => arithmetic(op, flags, a, b),
             IntegerOp::Saturating(op, sign) => saturating(op, sign, a, b),
             IntegerOp::Div(sign) => {
-                let quotient = self.quotient(sign, a, b);
-                promising(Flags::EXACT, mixing(quotient), &|| (quotient * y).differs(x))
+                let (quotient, is_open) = self.quotient(sign, a, b);
+                promising(Flags::EXACT, mixing(quotient).undefined_if(is_open), &|| (quotient * y).differs(x))
             }
-            IntegerOp::Rem(sign) => mixing(x - self.quotient(sign, a, b) * y),
+            IntegerOp::Rem(sign) => {
+                let (quotient, is_open) = self.quotient(sign, a, b);
+                mixing(x - quotient * y).undefined_if(is_open)
+            }
             IntegerOp::And => {
                 let result = x & y;
                 self.note_narrow_use(result);
@@ -202,8 +205,9 @@ impl<'g> Lowering<'g> {
         self.note_boundary(result, if sign == Signed { result.sign_bit() } else { result.zero() });
     }
 
-    /// Skips the elements for which the division is, or may be, undefined behaviour.
-    fn quotient(&mut self, sign: Sign, a: Scalar<'g>, b: Scalar<'g>) -> Column<'g> {
+    /// Skips the elements for which the division is, or may be, undefined behaviour. In whole-wave mode a lane
+    /// that is off divides too, so this also tells where such a lane's result is undefined.
+    fn quotient(&mut self, sign: Sign, a: Scalar<'g>, b: Scalar<'g>) -> (Column<'g>, Column<'g>) {
         let (x, y) = (a.value, b.value);
         let mut undefined = x.cannot_divide(sign, y) | b.poison;
         if !(a.is_unusable() | b.is_vague()).is_never_set() {
@@ -217,6 +221,6 @@ impl<'g> Lowering<'g> {
         self.found.raises_flags = true;
         let [dividend, divisor] = [x, y].map(|operand| self.inputs.origin(operand));
         self.facts.divisions.insert(Division { signed: sign == Signed, bits: x.bits, dividend, divisor });
-        x.divide(sign, y)
+        (x.divide(sign, y), if self.is_whole_wave { undefined } else { undefined.zero() })
     }
 }

@@ -88,13 +88,13 @@ impl<'g> Lowering<'g> {
                 let licence = Licence { flags: Flags::AFN, ulps: None };
                 return Some(self.square_root(licence, x).after(leaves));
             }
-            ("rsq", 1) => self.by_hardware(x, root_reciprocal),
-            ("rsq.clamp", 1) => clamped(self.by_hardware(x, root_reciprocal)),
+            ("rsq", 1) => self.by_hardware_with_pole(x, root_reciprocal),
+            ("rsq.clamp", 1) => clamped(self.by_hardware_with_pole(x, root_reciprocal)),
             ("rcp.legacy" | "rsq.legacy", 1) => {
                 let plain = if name == "rcp.legacy" {
                     self.hardware_reciprocal(first)
                 } else {
-                    self.by_hardware(x, root_reciprocal)
+                    self.by_hardware_with_pole(x, root_reciprocal)
                 };
                 let is_infinite = plain.any_end(Real::is_infinite);
                 x.like(0.0).or_either_zero().unknown_if(plain.unknown | plain.has_choice()).or_else(is_infinite, plain)
@@ -103,7 +103,7 @@ impl<'g> Lowering<'g> {
             ("log", 1) => self.by_hardware(x, call(Library::Log2)),
             ("log.clamp", 1) => clamped(self.by_hardware(x, call(Library::Log2))),
             ("sin" | "cos", 1) => {
-                let turns = self.as_operand(x.without_ranges()).map(Real::wide);
+                let turns = self.as_operand_without_ranges(x).map(Real::wide);
                 let angle = |x: Real<'g>| (x - x.to_whole(Rounding::NearestEven)) * x.like(TAU);
                 let exact = turns.map(|x| call(if name == "sin" { Library::Sin } else { Library::Cos })(angle(x)));
                 let (zero, error) = (turns.nominal.like(0.0), trigonometric_error(format, angle(turns.nominal)));
@@ -119,7 +119,8 @@ impl<'g> Lowering<'g> {
                 };
                 // Before GFX8 it rounds otherwise, and is wrong for infinities.
                 let is_odd = is_before(Generation::Gfx8) & x.any_end(|x| x.bits.is_negative() | !x.is_finite());
-                self.exactly(x.without_ranges(), fraction).unknown_if(is_odd)
+                let operand = self.as_operand_without_ranges(x);
+                self.exactly(operand, fraction).unknown_if(is_odd)
             }
             ("fdiv.fast", 2) => {
                 let operands = [0, 1].map(|at| or_hardware_flushed(sets[at]));

@@ -53,19 +53,29 @@ impl<'g> Lowering<'g> {
         self.as_result(or_hardware_flushed(result))
     }
 
+    /// The same for an `op` that leaps from one infinity to the other at zero.
+    pub(super) fn by_hardware_with_pole(
+        &mut self,
+        operand: Allowed<'g>,
+        op: impl Fn(Real<'g>) -> Real<'g>,
+    ) -> Allowed<'g> {
+        let has_pole = or_hardware_flushed(self.as_operand(operand)).straddles_zero();
+        self.by_hardware(operand, op).unknown_if(has_pole)
+    }
+
     /// The hardware's reciprocal, into which `contract` lets a root be merged.
     pub(super) fn hardware_reciprocal(&mut self, divisor: Float<'g>) -> Allowed<'g> {
-        let plain = self.by_hardware(divisor.allowed, reciprocal).unknown_if(divisor.allowed.straddles_zero());
+        let plain = self.by_hardware_with_pole(divisor.allowed, reciprocal);
         let Some(Fusible::Root(square)) = divisor.fusible else { return plain };
-        plain.or(self.by_hardware(square, |x| reciprocal(x.sqrt())))
+        plain.or(self.by_hardware_with_pole(square, |x| reciprocal(x.sqrt())))
     }
 
     pub(super) fn divide(&mut self, licence: Licence, a: Allowed<'g>, divisor: Float<'g>) -> Allowed<'g> {
         let (b, flags, exact) = (divisor.allowed, licence.flags, Licence::default());
         let is_approximate = flags.contains(Flags::AFN);
         let ulps = if is_approximate { Some(licence.ulps.unwrap_or(0.0).max(DIVISION_ULPS)) } else { licence.ulps };
-        let mut quotient =
-            self.rounded(Licence { ulps, flags }, &[a, b], |x| x[0] / x[1]).unknown_if(b.straddles_zero());
+        let has_pole = self.as_operand(b).straddles_zero();
+        let mut quotient = self.rounded(Licence { ulps, flags }, &[a, b], |x| x[0] / x[1]).unknown_if(has_pole);
         let within_one_ulp = Licence { ulps: Some(licence.ulps.unwrap_or(0.0).max(1.0)), flags };
         let mut reciprocals = Vec::new();
         if is_approximate {
@@ -97,7 +107,7 @@ impl<'g> Lowering<'g> {
     }
 
     pub(super) fn remainder(&mut self, licence: Licence, a: Allowed<'g>, b: Allowed<'g>) -> Allowed<'g> {
-        let operands = [a, b].map(Allowed::without_ranges);
+        let operands = [a, b].map(|operand| self.as_operand_without_ranges(operand));
         let exact = self.rounded(Licence::default(), &operands, |x| x[0].call(Library::Rem, x[1]));
         if !licence.flags.contains(Flags::AFN) && licence.ulps.is_none() {
             return exact;

@@ -71,7 +71,7 @@ impl<'g> Lowering<'g> {
             (Some(Elementwise::Float(FloatOp::Sub)), _) => soft(SoftOp::Add, &[sets[0], sets[1].map(|x| -x)], None),
             (Some(Elementwise::Float(FloatOp::Mul)), _) => soft(SoftOp::Mul, &sets, None),
             (Some(Elementwise::Float(FloatOp::Div)), _) => {
-                soft(SoftOp::Div, &sets, None).unknown_if(sets[1].straddles_zero())
+                soft(SoftOp::Div, &sets, None).unknown_if(self.as_operand(sets[1]).straddles_zero())
             }
             (Some(Elementwise::Float(FloatOp::Fma)), _) => soft(SoftOp::Fma, &sets, None),
             (Some(Elementwise::Float(FloatOp::Sqrt)), _) => soft(SoftOp::Sqrt, &sets, None),

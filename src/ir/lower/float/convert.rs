@@ -2,6 +2,7 @@
 
 use super::allowed::Allowed;
 use super::latitude::Float;
+use super::rewrite::{DotPart, Fusible};
 use crate::ir::lower::{Lowering, Scalar};
 use crate::ir::operation::Flags;
 use crate::term::{Format, Real, Rounding, Sign};
@@ -18,7 +19,8 @@ impl<'g> Lowering<'g> {
         let operand = leaf.float(from);
         let mut result = Float::from(self.exactly(operand.allowed, |x| x.rounded_to(to, rounding)));
         if from.bits() < to.bits() {
-            result.fusible = operand.fusible.and_then(|fusible| fusible.extended(to));
+            let factor = ((from, to) == (Format::Half, Format::Single)).then_some(Fusible::Dot(DotPart::Factor));
+            result.fusible = operand.fusible.and_then(|fusible| fusible.extended(to)).or(factor);
         } else if from == Format::Double && to.bits() == 16 && flags.intersects(Flags::AFN | Flags::CONTRACT) {
             let single = self.exactly(operand.allowed, |x| x.to(Format::Single));
             result.allowed = result.allowed.or(self.exactly(single, |x| x.to(to)));

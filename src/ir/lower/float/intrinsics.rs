@@ -166,7 +166,8 @@ impl<'g> Lowering<'g> {
             ("modf", [], [a, b]) if *a == own && *b == own => {
                 let whole = |x: Real<'g>| x.to_whole(Rounding::TowardZero);
                 let part = |x: Real<'g>| x.like(0.0).or_else(x.is_infinite(), x - whole(x)).with_sign_of(x).quieted();
-                vec![result(self.exactly(x.without_ranges(), part)), result(self.exactly(x, whole))]
+                let operand = self.as_operand_without_ranges(x);
+                vec![result(self.exactly(operand, part)), result(self.exactly(x, whole))]
             }
             ("sincos", [], [a, b]) if *a == own && *b == own => {
                 [Library::Sin, Library::Cos].map(|function| result(self.function(licence, function, &[x]))).to_vec()
@@ -183,7 +184,7 @@ impl<'g> Lowering<'g> {
 
     /// `frexp`, with an exponent of `bits` bits that is 0 for an infinity or a NaN.
     pub(super) fn split(&mut self, leaf: Scalar<'g>, format: Format, bits: u32) -> (Scalar<'g>, Scalar<'g>) {
-        let operand = self.as_operand(leaf.allowed(format).without_ranges());
+        let operand = self.as_operand_without_ranges(leaf.allowed(format));
         let fraction = operand.map(|x| x.split().0).unknown_if(self.leaves_default_mode());
         let (exponent, is_open) = operand.decide(|x| x.split().1.extend(Sign::Signed, bits));
         (

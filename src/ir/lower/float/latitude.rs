@@ -4,7 +4,7 @@
 //! sound. A latitude names the columns that it refines, and lapses when either is replaced.
 
 use super::allowed::{Allowed, columns};
-use super::rewrite::{Chain, Fusible};
+use super::rewrite::{Chain, DotPart, Fusible};
 use crate::ir::lower::Scalar;
 use crate::term::{Column, Format, Real};
 
@@ -50,6 +50,10 @@ impl<'g> From<Allowed<'g>> for Float<'g> {
 impl<'g> Float<'g> {
     pub fn factors(self) -> Option<[Allowed<'g>; 2]> {
         if let Some(Fusible::Product(factors)) = self.fusible { Some(factors) } else { None }
+    }
+
+    pub fn is(self, part: DotPart) -> bool {
+        matches!(self.fusible, Some(Fusible::Dot(own)) if own == part)
     }
 
     fn shape(self) -> Shape {

@@ -22,7 +22,7 @@ use self::allowed::{Allowed, Nans, any};
 pub(crate) use self::follow::{FloatOptions, Widening};
 use self::latitude::Float;
 pub(super) use self::latitude::{Latitude, Shape};
-use self::rewrite::{Fusible, Link};
+use self::rewrite::{DotPart, Fusible, Link};
 pub(super) use self::rules::{AssumedMode, FloatRules};
 use super::{Lowering, Scalar};
 use crate::ir::operation::{Flags, FloatOp, NanRule};
@@ -73,6 +73,12 @@ impl<'g> Lowering<'g> {
             }
             FloatOp::Mul => (self.multiply(licence, operands[0], operands[1]), Some(Link::Product)),
             FloatOp::Div => (self.divide(licence, sets[0], operands[1]).into(), Some(Link::Quotient)),
+            FloatOp::Fma | FloatOp::MulAdd
+                if flags.contains(Flags::CONTRACT) && operands[..2].iter().all(|factor| factor.is(DotPart::Factor)) =>
+            {
+                let product = self.multiply(licence, operands[0], operands[1]);
+                (self.add(licence, product, operands[2]), Some(Link::MulAdd))
+            }
             FloatOp::Fma => (self.fuse(licence, [sets[0], sets[1]], sets[2]).into(), Some(Link::MulAdd)),
             FloatOp::MulAdd => {
                 let product = self.multiply(licence, operands[0], operands[1]);
@@ -130,6 +136,13 @@ impl<'g> Lowering<'g> {
                 _ => sum.fusible,
             };
         }
+        for (term, other) in [(a, b), (b, a)].into_iter().filter(|(term, _)| term.is(DotPart::Product)) {
+            if other.is(DotPart::Sum) {
+                let unrounded = other.allowed.or_neighbours(self.graph.ones(1));
+                sum.allowed = sum.allowed.or(self.rounded(licence, &[term.allowed, unrounded], |x| x[0] + x[1]));
+            }
+            sum.fusible = Some(Fusible::Dot(DotPart::Sum));
+        }
         if a.allowed.nominal.bits.node == b.allowed.nominal.bits.node {
             sum.fusible = Some(Fusible::Product([a.allowed, a.allowed.like(2.0)]));
         }
@@ -140,6 +153,8 @@ impl<'g> Lowering<'g> {
         let mut product = Float::from(self.rounded(licence, &[a.allowed, b.allowed], |x| x[0] * x[1]));
         if !licence.flags.contains(Flags::CONTRACT) {
             return product;
+        } else if a.is(DotPart::Factor) && b.is(DotPart::Factor) {
+            return Float { fusible: Some(Fusible::Dot(DotPart::Product)), ..product };
         }
         for (factor, other) in [(a, b.allowed), (b, a.allowed)] {
             if let Some(Fusible::Step([term, one])) = factor.fusible {

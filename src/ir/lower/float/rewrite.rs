@@ -18,6 +18,16 @@ pub(super) enum Fusible<'g> {
     Step([Allowed<'g>; 2]),
     /// The root of this, whose reciprocal is one instruction.
     Root(Allowed<'g>),
+    Dot(DotPart),
+}
+
+/// A part of a sum of products of `half`s, two of which one instruction adds with one rounding.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum DotPart {
+    Factor,
+    /// As a `float` it is exact.
+    Product,
+    Sum,
 }
 
 impl Fusible<'_> {
@@ -25,7 +35,7 @@ impl Fusible<'_> {
         match self {
             Self::Product([a, b]) => Some(Self::Product([a.map(|x| -x), b])),
             Self::Step(terms) => Some(Self::Step(terms.map(|term| term.map(|x| -x)))),
-            Self::Root(_) => None,
+            Self::Root(_) | Self::Dot(_) => None,
         }
     }
 

@@ -153,6 +153,11 @@ impl<'g> Lowering<'g> {
         self.or_flushed(set, set.format().min_normal() - 1)
     }
 
+    /// The same for an operation that rises and falls. Flushing can make a range of two numbers.
+    pub(super) fn as_operand_without_ranges(&mut self, set: Allowed<'g>) -> Allowed<'g> {
+        self.as_operand(set).without_ranges()
+    }
+
     /// What an operation may deliver. The smallest normal number may have been rounded up from below.
     pub(super) fn as_result(&mut self, set: Allowed<'g>) -> Allowed<'g> {
         let result = self.or_flushed(set, set.format().min_normal());
