@@ -30,6 +30,9 @@ const ALIKE: &[&[&str]] = &[
     &["fptoui", "fptosi"],
 ];
 
+/// Flags that only some of the opcodes that are alike take.
+const OPCODE_FLAGS: [&str; 5] = ["nuw", "nsw", "exact", "disjoint", "nneg"];
+
 /// Whether an operand of `line` may be any value of its type. Some must be constants, or certain ones.
 fn is_free(line: &Line, position: usize, ty: &Type, value: &Use) -> bool {
     let is_fixed = match line.opcode() {
@@ -39,6 +42,26 @@ fn is_free(line: &Line, position: usize, ty: &Type, value: &Use) -> bool {
         opcode => matches!(opcode, "switch" | "alloca"),
     };
     (ty.is_integer() || ty.is_float()) && line.opcode() != "phi" && (matches!(value, Use::Local(_)) || !is_fixed)
+}
+
+/// The start of `line` with a word replaced by one like it. llc takes an intrinsic that does not exist for a
+/// function, or crashes on it, so in a call only the word that names the operation may change.
+fn other_head(line: &Line, rng: &mut Rng) -> Option<String> {
+    let head = line.head();
+    let words: Vec<&str> = match line.opcode() {
+        "call" => {
+            let name = head.split_once("@llvm.")?.1;
+            let inner = name.strip_prefix("amdgcn.").filter(|name| name.contains("bfe"));
+            inner.or(name.strip_prefix("vector.reduce.")).unwrap_or(name).split('.').take(1).collect()
+        }
+        "atomicrmw" => return None,
+        _ => head.split(' ').collect(),
+    };
+    let (old, class) =
+        ALIKE.iter().find_map(|class| Some((*class.iter().find(|word| words.contains(word))?, class)))?;
+    let new = Some(pick(rng, class)).filter(|new| !(head.contains("vector.reduce.") && new.ends_with("sub")))?;
+    let head = replace_word(head, old, new);
+    Some(head.split(' ').filter(|word| !OPCODE_FLAGS.contains(word)).collect::<Vec<_>>().join(" "))
 }
 
 /// Changes one operand, or else one word, of a random instruction.
@@ -53,10 +76,8 @@ fn mutate_line(function: &mut Outline, rng: &mut Rng, generator: Generator) {
     let visible: Vec<(usize, Type)> =
         function.arguments.iter().map(|each| (each.value, each.ty.clone())).chain(earlier).collect();
     let lines = &mut function.blocks[block].lines;
-    let words: Vec<&str> = line.head().split([' ', '.']).collect();
-    let class = ALIKE.iter().find_map(|class| Some((*class.iter().find(|word| words.contains(word))?, class)));
-    if let Some((old, class)) = class.filter(|_| free.is_empty() || chance(rng, 35)) {
-        lines[at].parts[0] = Part::Text(replace_word(line.head(), old, pick(rng, class)));
+    if let Some(head) = other_head(&line, rng).filter(|_| free.is_empty() || chance(rng, 35)) {
+        lines[at].parts[0] = Part::Text(head);
         return;
     }
     let Some(position) = (!free.is_empty()).then(|| pick(rng, &free)) else { return };

@@ -104,6 +104,20 @@ fn a_planted_fault_is_found_by_mutating_a_test_that_lacks_it() {
 }
 
 #[test]
+fn mutants_are_valid_and_call_only_intrinsics_that_exist() {
+    let folder = tempfile::tempdir().unwrap();
+    let test = folder.path().join("test.ll");
+    let ir = "define i32 @test(<2 x i32> %v, ptr addrspace(3) %p) {\n%a = call i32 @llvm.vector.reduce.add.v2i32(<2 x i32> %v)\n\
+        %b = call i32 @llvm.amdgcn.mul.u24(i32 %a, i32 %a)\n%c = sub nuw i32 %b, %a\n\
+        %d = atomicrmw add ptr addrspace(3) %p, i32 %c monotonic\nret i32 %d\n}\n";
+    fs::write(&test, ir).unwrap();
+    let hunt = Hunt::new(llc("-O2 -global-isel"), LoadOptions::mcpu("gfx900").unwrap()).mutate(test).programs(100);
+    let report = hunt.run().unwrap();
+    assert!(report.bugs.iter().all(|bug| bug.kind != BugKind::Crash), "{:?}", report.bugs);
+    assert!(report.unsupported.keys().all(|why| why.contains(" compared")), "{:?}", report.unsupported);
+}
+
+#[test]
 fn reduce_writes_a_finding_that_fuzz_confirms_and_replaces_nothing() {
     let folder = tempfile::tempdir().unwrap();
     let ir = "define i32 @fine(i32 %a) {\nret i32 %a\n}\n\
