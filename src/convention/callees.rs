@@ -38,7 +38,7 @@ pub(super) fn link(image: &Arc<Image>, imports: &Imports) -> Result<(Arc<Image>,
 }
 
 fn convention_of(callee: &Signature) -> Result<Convention> {
-    match Convention::named(&callee.convention)? {
+    match Convention::of(callee)? {
         convention @ (Convention::Function | Convention::Graphics) => Ok(convention),
         Convention::Kernel | Convention::Shader => {
             Err(Error::unsupported("a call of a kernel or a shader is not modelled"))

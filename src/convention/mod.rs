@@ -51,12 +51,11 @@ enum Convention {
 }
 
 impl Convention {
-    fn named(name: &str) -> Result<Self> {
+    fn of(signature: &Signature) -> Result<Self> {
+        let name = signature.convention.as_str();
         Ok(match name {
             "amdgpu_kernel" | "spir_kernel" => Self::Kernel,
-            "amdgpu_ps" | "amdgpu_cs" | "amdgpu_vs" | "amdgpu_gs" | "amdgpu_hs" | "amdgpu_es" | "amdgpu_ls" => {
-                Self::Shader
-            }
+            _ if signature.is_shader() => Self::Shader,
             "" | "ccc" | "fastcc" | "coldcc" => Self::Function,
             "amdgpu_gfx" => Self::Graphics,
             _ => return Err(Error::unsupported(format!("the calling convention `{name}` is not modelled"))),
@@ -129,7 +128,7 @@ fn float_options(convention: Convention, image: &Image, flags: &[String]) -> Flo
 }
 
 fn bind(ir: &Ir, code: &Program, signature: &Signature, flags: &[String]) -> Result<Program> {
-    let convention = Convention::named(&signature.convention)?;
+    let convention = Convention::of(signature)?;
     let (image, target, name) = (&code.image, code.target(), &signature.name);
     let options = float_options(convention, image, flags);
     let widening = options.widening;

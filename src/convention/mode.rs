@@ -21,8 +21,8 @@ impl Call<'_> {
         let general = value("denormal-fp-math");
         let single = value("denormal-fp-math-f32").or(general);
         let mut mode = Mode::from_bits_retain(denormal_bits(single) << 4 | denormal_bits(general) << 6);
-        mode.set(Mode::DX10_CLAMP, value("amdgpu-dx10-clamp") != Some("false"));
-        mode.set(Mode::IEEE, value("amdgpu-ieee").map_or(!self.convention.is_graphics(), |ieee| ieee == "true"));
+        mode.set(Mode::DX10_CLAMP, self.signature.has_dx10_clamp());
+        mode.set(Mode::IEEE, self.signature.has_ieee_mode());
         let bank = HwregBank(self.target);
         let is_given = self.descriptor.is_some() || mode.bits() & bank.writable(scalar::MODE) == bank.default_mode();
         (!is_given).then(|| Setting::new(MODE, self.target, mode.bits().into()))

@@ -10,7 +10,7 @@ pub(crate) fn naming_values(program: &Program) -> Option<Spec> {
     let spec = program.spec.as_deref().filter(|spec| spec.oracle.reference().is_some())?;
     let (duties, name) = (spec.duties.as_ref()?, program.function.as_deref()?);
     let ir = Ir::parse(&duties.source).ok()?;
-    let convention = Convention::named(&ir.signature(name).ok()?.convention).ok()?;
+    let convention = Convention::of(ir.signature(name).ok()?).ok()?;
     let options = float_options(convention, &program.image, &duties.flags);
     let oracle = Oracle::Reference(Arc::new(ir.module.compile_naming(name, program.target(), &options, true).ok()?));
     Some(Spec { oracle, arguments: spec.arguments.clone(), results: spec.results.clone(), duties: spec.duties.clone() })

@@ -43,9 +43,8 @@ impl Call<'_> {
         let callees = self.facts.imports.callees.iter().map(|callee| &callee.signature);
         let own = Some(self.signature).filter(|_| self.convention != Convention::Kernel);
         let (signatures, release) = (own.into_iter().chain(callees), self.image.assembly.llvm_release);
-        let mut ordinary = signatures
-            .clone()
-            .filter(|one| Convention::named(&one.convention).is_ok_and(|kind| kind == Convention::Function));
+        let mut ordinary =
+            signatures.clone().filter(|one| Convention::of(one).is_ok_and(|kind| kind == Convention::Function));
         let has_inreg = ordinary.any(|one| one.params.iter().any(|param| param.inreg));
         let plain = Variant { packs_halves: true, inreg: None };
         let params = signatures.flat_map(|one| one.params.iter().chain([&one.result]));

@@ -19,6 +19,8 @@ bitflags::bitflags! {
         const FREE = 1 << 7;
         /// It stands for a call of a function that may use any memory.
         const CALL = 1 << 8;
+        /// It is an `!invariant.load`.
+        const INVARIANT = 1 << 9;
     }
 }
 

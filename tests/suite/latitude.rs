@@ -171,3 +171,34 @@ fn a_set_passes_through_later_arithmetic_and_loops() {
 fn the_flags_of_a_select_speak_only_of_its_result() {
     function("%c = fcmp ord float %x, 0.0 | %r = select nnan i1 %c, float %x, float 1.0").on(&[NAN], &[1.0], &[NAN]);
 }
+
+#[test]
+fn a_function_starts_in_ieee_mode_unless_it_is_a_shader() {
+    let verdict = |convention: &str, start: &str, end: &str| {
+        let text = format!(
+            "define {convention} float @f(float %x) {{\n%r = call float @llvm.canonicalize.f32(float %x)\nret float %r\n}}"
+        );
+        let code = Program::from_asm(&format!("f:\n{start}\nv_max_f32 v0, v0, v0\n{end}"), "gfx1010").unwrap();
+        let program = Ir::parse(&Source::new("f.ll", text)).unwrap().bind(&code, "f", &[]).unwrap();
+        program.set("x", SIGNALLING.to_bits()).unwrap().run().unwrap().verdict()
+    };
+    for convention in ["", "amdgpu_gfx"] {
+        assert_eq!(verdict(convention, "s_waitcnt 0", "s_setpc_b64 s[30:31]"), Verdict::Pass, "{convention}");
+    }
+    assert_eq!(verdict("amdgpu_ps", "", ""), Verdict::Fail);
+}
+
+#[test]
+fn a_callee_that_is_compiled_for_another_mode_is_unsupported() {
+    let bind = |caller: &str, callee: &str| {
+        let text = format!(
+            "define void @g() {callee} {{\nret void\n}}\ndefine void @f() {caller} {{\ncall void @g()\nret void\n}}"
+        );
+        let code = Program::from_asm("f:\ns_waitcnt 0\ns_setpc_b64 s[30:31]", "gfx1010").unwrap();
+        Ir::parse(&Source::new("f.ll", text)).unwrap().bind(&code, "f", &[]).map(|_| ())
+    };
+    for off in [r#""amdgpu-ieee"="false""#, r#""amdgpu-dx10-clamp"="false""#] {
+        assert!(bind("", off).unwrap_err().message().contains("is not its caller's"), "{off}");
+        bind(off, off).unwrap();
+    }
+}

@@ -42,7 +42,7 @@ pub(super) const RULES: &[Rule] = &[
     part("address", 1, pointer, "select i1 {i1}, $T {T:leaf}, $T {T:leaf}"),
 
     rule(F::MEMORY, 10, stored, "load [||||volatile] $T, $P {P:address}[|, align 1|, align 2|, align 4]"),
-    rule(F::MEMORY, 5, stored, "load $T, ptr addrspace([1:1|4]) {[1:p1|p4]:address}[|, align 1|, align 2|, align 4][|||, !invariant.load !{ }|, !nontemporal !{ i32 1 }]"),
+    rule(F::MEMORY, 5, stored, "load $T, ptr addrspace([1:1|4]) {[1:p1|p4]:address}[|, align 1|, align 2|, align 4][|||[1:|, !invariant.load !{ }]|, !nontemporal !{ i32 1 }]"),
     rule(F::MEMORY, 8, any, ".let {x@T}; store [||||volatile] $A {A:operand}, $P {P:address}[|, align 1|, align 2|, align 4]; .is {x}"),
     rule(F::MEMORY, 5, stored, "store $A {A}, $P {p@P:address}, align [1|4]; %q = getelementptr i8, $P [{p}|{p}|{P:leaf}], i32 {i32=0..4}; load $T, $P %q, align 1"),
     rule(F::MEMORY, 5, stored, "%a = load $T, $P {p@P:address}, align [1:1|4]; %q = getelementptr $T, $P {p}, i32 [{i32=1..2}|64|255|256]; \

@@ -33,6 +33,12 @@ impl Signature {
         (self.convention != site.convention).then_some("under another convention than its own")
     }
 
+    /// Whether its code is right in the MODE of `caller`, which no call changes. Code for IEEE mode needs that
+    /// only to quiet NaNs, and shaders call it as a rule.
+    fn runs_in_mode_of(&self, caller: &Self) -> bool {
+        self.has_ieee_mode() >= caller.has_ieee_mode() && self.has_dx10_clamp() == caller.has_dx10_clamp()
+    }
+
     /// Whether no attribute limits the memory that it reads and writes.
     pub(super) fn may_use_any_memory(&self) -> bool {
         let limits = ["memory", "writeonly", "argmemonly", "inaccessiblememonly", "inaccessiblemem_or_argmemonly"];
@@ -77,6 +83,8 @@ impl<'g> Lowering<'g> {
             return Err(unsupported(callee, why));
         } else if module.function(callee).is_none() {
             return self.call_outside(function, site, args);
+        } else if module.function(self.callers[0]).is_some_and(|entry| !signature.runs_in_mode_of(&entry.signature)) {
+            return Err(unsupported(callee, "whose `amdgpu-ieee` or `amdgpu-dx10-clamp` is not its caller's"));
         } else if self.callers.iter().filter(|caller| **caller == callee).count() == MAX_RECURSION {
             self.skip_for(Trouble::LIMIT, self.graph.ones(1));
             return self.filled(&site.result.ty, |zero| zero);

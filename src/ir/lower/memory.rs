@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use super::invariants::Span;
 use super::pointers::aperture;
 use super::scalar::{Scalar, regroup};
 use super::values::checked_leaves;
@@ -335,6 +336,9 @@ impl<'g> Lowering<'g> {
                 Op::Memory(MemoryOp::Note { bytes, store, volatile, order }),
                 &[place.is_visible, place.address],
             );
+            if store || order.contains(Order::INVARIANT) {
+                self.keep_invariant(Span { mask: place.is_visible, address: place.address, bytes }, store);
+            }
         }
     }
 

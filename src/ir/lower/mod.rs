@@ -13,6 +13,7 @@ mod flow;
 mod hwreg;
 mod integer;
 mod intrinsics;
+mod invariants;
 mod lanes;
 mod memory;
 mod outputs;
@@ -93,6 +94,7 @@ pub(super) struct Lowering<'g> {
     registers: Registers<'g>,
 
     has_stored: bool,
+    spans: invariants::Spans<'g>,
     /// Whether it has put a float with latitude in LDS or on the stack.
     has_parked_floats: bool,
     /// Whether the last instruction was a fence that releases all memory to the workgroup.
@@ -181,6 +183,7 @@ impl<'g> Lowering<'g> {
             position: 0,
             registers: Registers::new(graph),
             has_stored: false,
+            spans: Default::default(),
             has_parked_floats: false,
             has_released: false,
             has_unshared_arguments: false,

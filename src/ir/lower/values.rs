@@ -88,7 +88,8 @@ impl<'g> Lowering<'g> {
         if let Some(leaves) = self.fat_access(operation, &args)? {
             return Ok(self.promise(promises, ty, leaves));
         }
-        let freedom = if promises.is_unshared { Order::FREE } else { Order::empty() };
+        let mut freedom = if promises.is_unshared { Order::FREE } else { Order::empty() };
+        freedom.set(Order::INVARIANT, promises.is_invariant);
         let leaves = match opcode {
             Opcode::Elementwise(op) => self.each_element(*op, operation, *flags, &args)?,
             Opcode::Bitcast => regroup(&args[0], leaf_types.len() as u32, ty.scalar().bits()),

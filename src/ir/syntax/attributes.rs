@@ -253,6 +253,7 @@ impl Parser<'_> {
                     promises.is_unshared |=
                         ["!alias.scope", "!noalias", "!invariant.load", "!invariant.group", "!amdgpu.noclobber"]
                             .contains(&name);
+                    promises.is_invariant |= name == "!invariant.load";
                     promises.narrows_fence |= name == "!mmra";
                     promises.noundef |= name == "!noundef";
                     promises.nonnull |= name == "!nonnull";

@@ -78,6 +78,21 @@ impl Signature {
     pub(crate) fn attribute(&self, name: &str) -> Option<&str> {
         self.attributes.iter().rfind(|(known, _)| known == name).map(|(_, value)| value.as_str())
     }
+
+    /// Whether it is a stage of the graphics pipeline.
+    pub(crate) fn is_shader(&self) -> bool {
+        matches!(self.convention.strip_prefix("amdgpu_"), Some("ps" | "cs" | "vs" | "gs" | "hs" | "es" | "ls"))
+    }
+
+    /// Whether it is compiled for MODE's IEEE bit being set.
+    pub(crate) fn has_ieee_mode(&self) -> bool {
+        self.attribute("amdgpu-ieee").map_or(!self.is_shader(), |ieee| ieee == "true")
+    }
+
+    /// The same for DX10_CLAMP.
+    pub(crate) fn has_dx10_clamp(&self) -> bool {
+        self.attribute("amdgpu-dx10-clamp") != Some("false")
+    }
 }
 
 /// A parameter or a result.
@@ -155,6 +170,7 @@ pub(super) struct Promises {
     pub(super) restricts_aliases: bool,
     /// Whether metadata says that no other workitem changes what an access uses.
     pub(super) is_unshared: bool,
+    pub(super) is_invariant: bool,
     /// Whether `!mmra` may confine a fence to some address spaces.
     pub(super) narrows_fence: bool,
     /// The name of an access's type-based alias tag.

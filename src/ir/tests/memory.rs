@@ -71,6 +71,16 @@ fn workitems_that_meet_in_memory_race_unless_a_barrier_parts_them() {
 }
 
 #[test]
+fn a_store_to_bytes_that_are_loaded_as_invariant_is_undefined() {
+    let load = "%v = load i32, P %p, !invariant.load !{}";
+    let store = "%q = getelementptr i8, P %p, i32 %x | store i16 7, P %q, align 1";
+    for body in [format!("{load} | {store}"), format!("{store} | {load}")] {
+        let is_undefined = [-2, -1, 3, 4].map(|x: i32| trouble_of(&body, 1, &[x as u32]).contains(Trouble::UNDEFINED));
+        assert_eq!(is_undefined, [false, true, true, false], "{body}");
+    }
+}
+
+#[test]
 fn atomics_take_turns_in_the_order_of_their_lanes() {
     let keep_old = "%q = getelementptr i32, P %p, i32 %id | %r = getelementptr i32, P %q, i32 1 | store i32 %v, P %r";
     let stored = |update: &str| stored_by(&format!("{update} | {keep_old}"), 0b11, &[3, 5]);
