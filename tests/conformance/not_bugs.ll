@@ -88,3 +88,13 @@ define float @f(<2 x half> %a0, <2 x half> %a1, float %a2) "denormal-fp-math-f32
   %v9 = call contract float @llvm.fma.f32(float %v6, float %v7, float %v8)
   ret float %v9
 }
+
+; An `inreg` argument must be the same in every lane.
+; llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1200 -global-isel
+define i32 @g(i32 inreg %a0) noinline {
+  ret i32 %a0
+}
+define i32 @f(i32 %a0) {
+  %v0 = call i32 @g(i32 inreg %a0)
+  ret i32 %v0
+}

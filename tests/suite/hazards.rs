@@ -182,6 +182,7 @@ fn hardware_registers() {
 fn gcn_wait_states() {
     let write = "<first>v_readfirstlane_b32 s4, v9; <fix>";
     needs("gfx600 gfx900 gfx942", &format!("{write}v_readlane_b32 s5, v0, s4"), "s4", "s_nop 3");
+    safe("gfx900", "v_readfirstlane_b32 s4, v9; s_mov_b32 s4, 0; v_readlane_b32 s5, v0, s4");
     needs("gfx803", &format!("{write}v_writelane_b32 v0, 1, s4"), "s4", "s_nop 3");
     safe("gfx803", &format!("{write}v_writelane_b32 v0, s4, 1"));
     needs("gfx900", &format!("{write}global_load_dword v0, v1, s[4:5]"), "s4", "s_nop 4");

@@ -96,6 +96,7 @@ impl<'g> Lowering<'g> {
                 self.copy(to, from, ty.alloc_size());
                 arg[0] = copy;
             }
+            arg.iter_mut().for_each(|leaf| *leaf = self.held(*leaf, param.inreg));
         }
         let has_noalias = signature.params.iter().any(|param| param.noalias);
         self.facts.restricts_aliases |= has_noalias;

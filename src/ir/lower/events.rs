@@ -68,7 +68,7 @@ impl<'g> Lowering<'g> {
     }
 
     /// A leaf as a register holds it. An SGPR does only where all lanes agree on it.
-    fn held(&mut self, leaf: Scalar<'g>, in_sgpr: bool) -> Scalar<'g> {
+    pub(super) fn held(&mut self, leaf: Scalar<'g>, in_sgpr: bool) -> Scalar<'g> {
         if !in_sgpr {
             return leaf;
         }

@@ -229,8 +229,16 @@ impl Checker {
         let spoils_vccz = code.target.generation() <= Generation::Gfx7 && self.scalar_loads(code).next().is_some();
         self.marks.retain_mut(|mark| {
             let rule = code.rules[usize::from(mark.rule)];
-            let replaced = matches!(rule.risks, Risks::Rewrites(..)) && facts.writes(mark.register);
-            !replaced && mark.outlasts(facts, rule.lasts, code, spoils_vccz)
+            let is_replaceable = match (rule.risks, rule.lasts) {
+                (Risks::Rewrites(..), _) => true,
+                // The scalar unit waits for a vector write of an SGPR before it makes its own. Mesa's ACO relies on it.
+                (Risks::Writes(_), Lasts::WaitStates(_)) => {
+                    (code.at(mark.instruction).unit, facts.unit) == (Unit::Valu, Unit::Salu)
+                        && !(mark.register.is_vcc() || mark.register.is_exec())
+                }
+                _ => false,
+            };
+            !(is_replaceable && facts.writes(mark.register)) && mark.outlasts(facts, rule.lasts, code, spoils_vccz)
         });
     }
 
