@@ -202,3 +202,30 @@ fn a_callee_that_is_compiled_for_another_mode_is_unsupported() {
         bind(off, off).unwrap();
     }
 }
+
+#[test]
+fn a_float_that_is_partly_overwritten_may_still_have_had_any_allowed_value() {
+    let text = r#"define void @f(float %x, ptr addrspace(1) %p, i32 %at) "denormal-fp-math-f32"="preserve-sign" {
+        %sum = fadd float %x, 0.0
+        store float %sum, ptr addrspace(1) %p
+        %q = getelementptr i8, ptr addrspace(1) %p, i32 %at
+        store i8 1, ptr addrspace(1) %q
+        ret void
+    }"#;
+    let verdict = |sum: &str, at: i32| {
+        let code = format!(
+            "f:\ns_waitcnt 0\n{sum}\nglobal_store_dword v[1:2], v0, off\nv_mov_b32 v0, 1\n\
+             global_store_byte v[1:2], v0, off offset:{at}\ns_waitcnt 0\ns_setpc_b64 s[30:31]"
+        );
+        let code = Program::from_asm(&code, "gfx900").unwrap();
+        let program = Ir::parse(&Source::new("f.ll", text)).unwrap().bind(&code, "f", &[]).unwrap();
+        program.set("x", 0x10100).unwrap().set("at", at).unwrap().set("exec", 1).unwrap().run().unwrap().verdict()
+    };
+    for at in [0, 3] {
+        assert_eq!(verdict("v_add_f32 v0, 0, v0", at), Verdict::Unsupported, "{at}");
+    }
+    for at in [-1, 4] {
+        assert_eq!(verdict("v_add_f32 v0, 0, v0", at), Verdict::Pass, "{at}");
+        assert_eq!(verdict("v_mov_b32 v0, 0x100", at), Verdict::Fail, "{at}");
+    }
+}

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::invariants::Span;
+use super::overlaps::Span;
 use super::pointers::aperture;
 use super::scalar::{Scalar, regroup};
 use super::values::checked_leaves;
@@ -69,6 +69,10 @@ impl<'g> Place<'g> {
     /// The alignment of what lies `offset` bytes on.
     fn align_at(self, offset: u64) -> u64 {
         1 << (self.access.align | offset).trailing_zeros()
+    }
+
+    fn span(self, offset: u64, bytes: u64) -> Span<'g> {
+        Span { mask: self.is_visible, base: self.address, offset, bytes, align: self.align_at(offset) }
     }
 
     pub fn locate(self, offset: u64) -> Column<'g> {
@@ -336,8 +340,10 @@ impl<'g> Lowering<'g> {
                 Op::Memory(MemoryOp::Note { bytes, store, volatile, order }),
                 &[place.is_visible, place.address],
             );
-            if store || order.contains(Order::INVARIANT) {
-                self.keep_invariant(Span { mask: place.is_visible, address: place.address, bytes }, store);
+            if store {
+                self.note_store(place.span(0, bytes));
+            } else if order.contains(Order::INVARIANT) {
+                self.note_invariant_load(place.span(0, bytes));
             }
         }
     }
@@ -403,6 +409,8 @@ impl<'g> Lowering<'g> {
                 self.found.follows_stores = true;
                 let actual = self.actual_at(place, start, leaf.bits());
                 let stored = self.follow(leaf, actual, place.is_visible);
+                let span = place.span(start, scalar.store_size());
+                self.note_inexact_float(Span { mask: span.mask & leaf.undefined.any(), ..span });
                 let in_object = Scalar { latitude: None, ..leaf };
                 followed[index] = Scalar::choose(place.in_object, in_object, stored);
             }

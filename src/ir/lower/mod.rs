@@ -13,10 +13,10 @@ mod flow;
 mod hwreg;
 mod integer;
 mod intrinsics;
-mod invariants;
 mod lanes;
 mod memory;
 mod outputs;
+mod overlaps;
 mod pointers;
 mod scalar;
 mod transfers;
@@ -94,7 +94,7 @@ pub(super) struct Lowering<'g> {
     registers: Registers<'g>,
 
     has_stored: bool,
-    spans: invariants::Spans<'g>,
+    spans: overlaps::Spans<'g>,
     /// Whether it has put a float with latitude in LDS or on the stack.
     has_parked_floats: bool,
     /// Whether the last instruction was a fence that releases all memory to the workgroup.
