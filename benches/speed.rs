@@ -39,6 +39,10 @@ fn loading(criterion: &mut Criterion) {
     for name in ["sop2_words.ron", "sdiv_i32.ron", "sdiv_i64.ron"] {
         group.bench_function(name, |b| b.iter(|| Program::load_for(path(name), "gfx1010").unwrap().run().unwrap()));
     }
+    let text = "s_ashr_i32 s6, s4, 31\ns_add_i32 s4, s4, s6\ns_xor_b32 s2, s4, s6";
+    group.bench_function("three instructions", |b| {
+        b.iter(|| Program::from_asm(text, "gfx1010")?.set("s4", -42)?.run()?.get("s2"))
+    });
 }
 
 fn codecs(criterion: &mut Criterion) {
