@@ -229,3 +229,15 @@ fn a_float_that_is_partly_overwritten_may_still_have_had_any_allowed_value() {
         assert_eq!(verdict("v_mov_b32 v0, 0x100", at), Verdict::Fail, "{at}");
     }
 }
+
+#[test]
+fn a_legacy_factor_that_may_be_zero_may_absorb_a_nan() {
+    for factors in ["float %s, float %y", "float %y, float %s"] {
+        let body =
+            format!("%s = call float @llvm.sin.f32(float %x) | %r = call float @llvm.amdgcn.fmul.legacy({factors})");
+        let product = function(&body).on(&[1.0, NAN], &[NAN], &[0.0]);
+        for result in [0.0, NAN] {
+            assert_eq!(product.verdict(&[std::f32::consts::PI, NAN], result), Verdict::Unsupported);
+        }
+    }
+}

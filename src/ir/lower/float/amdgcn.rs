@@ -129,10 +129,13 @@ impl<'g> Lowering<'g> {
             }
             ("fmul.legacy", 2) | ("fma.legacy", 3) => {
                 let operands: Vec<_> = sets.iter().map(|&set| self.as_operand(set)).collect();
-                self.as_result(Allowed::apply(&operands, Nans::Absorb, |x| match x.get(2) {
+                let result = Allowed::apply(&operands, Nans::Absorb, |x| match x.get(2) {
                     None => unless_zero(x, x[0] * x[1]),
                     Some(&addend) => unless_zero(x, x[0]).mul_add(unless_zero(x, x[1]), addend),
-                }))
+                });
+                // The ends of a range do not show whether a zero inside it absorbs a NaN.
+                let may_absorb = |(a, b): (usize, usize)| operands[a].straddles_zero() & operands[b].may_be_nan();
+                self.as_result(result).unknown_if(any([(0, 1), (1, 0)].map(may_absorb)))
             }
             ("fmad.ftz", 3) => {
                 let flush = |set: Allowed<'g>| set.or_flushed(set.unknown.ones(), format.min_normal());
