@@ -109,6 +109,15 @@ impl<'a> Line<'a> {
         self.results.iter().any(|register| registers.contains(register))
     }
 
+    /// This, without the SGPRs that it writes on the VALU and that the SALU rewrites in `later`.
+    fn outlasting(&self, later: &[&Line]) -> Self {
+        let by_salu = || later.iter().filter(|line| line.mnemonic.starts_with("s_") && !line.is_smem());
+        let is_rewritten =
+            |r: &Register| self.is_valu() && r.0 == 's' && by_salu().any(|line| line.results.contains(r));
+        let results = self.results.iter().copied().filter(|r| !is_rewritten(r)).collect();
+        Self { results, sources: self.sources.clone(), ..*self }
+    }
+
     fn mentions(&self, register: &Register) -> bool {
         self.results.contains(register) || self.sources.contains(register)
     }
@@ -213,8 +222,14 @@ fn nothing_recent_is_used(before: &[&Line], after: &[&Line], target: Target) -> 
         };
         between < states
     };
-    let recent = || before.iter().rev().take(5).enumerate();
-    !after.iter().take(5).enumerate().any(|(j, second)| recent().any(|(i, first)| conflict(first, second, i + j)))
+    let (before, after) = (&before[before.len().saturating_sub(5)..], &after[..after.len().min(5)]);
+    let near = [before, after].concat();
+    !(0..before.len()).any(|first| {
+        (before.len()..near.len()).any(|second| {
+            let between = &near[first + 1..second];
+            conflict(&near[first].outlasting(between), near[second], between.len())
+        })
+    })
 }
 
 /// Whether nothing names the registers of a load, or overwrites a GFX6 store's, until a wait covers it.
