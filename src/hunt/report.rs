@@ -79,12 +79,15 @@ fn guilty_pass(failing: &Failing) -> Option<String> {
 /// The assumed piece of hardware behaviour that the verdict rests on.
 fn assumption(failing: &Failing) -> Option<&'static str> {
     let Symptom::Code(report, _) = &failing.symptom else { return None };
+    let listed = |applies: &dyn Fn(&str) -> bool| ASSUMED.iter().find(|(name, _)| applies(name)).map(|(_, what)| *what);
+    // A missing wait does not depend on what the instructions compute.
+    if failing.symptom.kind() == BugKind::Hazard {
+        let rule = broken_rule(&failing.symptom);
+        return listed(&|name| rule.starts_with(name));
+    }
     let (rounds, clues) = (report.counterexample.as_ref()?.depends_on_approximation, clues(failing));
-    let rule = broken_rule(&failing.symptom);
-    let listed =
-        ASSUMED.iter().find(|(name, _)| rule.starts_with(name) || clues.iter().any(|(clue, _)| clue.name == *name));
-    let listed = listed.map(|(_, what)| *what);
-    rounds.then_some("how an approximate instruction rounds").or(listed)
+    let by_clue = listed(&|name| clues.iter().any(|(clue, _)| clue.name == name));
+    rounds.then_some("how an approximate instruction rounds").or(by_clue)
 }
 
 /// The instructions and labels of a listing.
@@ -126,10 +129,10 @@ impl Reduced {
                 _ = write!(text, "```text\n{}```\n\n", example.map(ToString::to_string).unwrap_or_default());
                 text += "Nothing ran on a GPU: the code ran in gcn-emu, and the expected values come from the IR.\n";
                 text += &match assumption(failing) {
-                    _ if symptom.kind() == BugKind::Hazard => {
+                    Some(what) => format!("The verdict rests on an assumed piece of hardware behaviour: {what}.\n\n"),
+                    None if symptom.kind() == BugKind::Hazard => {
                         "The verdict rests on gcn-emu's table of the waits that the hardware needs.\n\n".to_owned()
                     }
-                    Some(what) => format!("The verdict rests on an assumed piece of hardware behaviour: {what}.\n\n"),
                     None => {
                         "The verdict does not rest on how approximate instructions are assumed to round. For what else \
                         gcn-emu assumes of the hardware, see its docs/hardware.md.\n\n"

@@ -5,7 +5,7 @@ use std::fs::{self, read_to_string};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use gcn_emu::{BugKind, Fuzz, Hunt, Llc, LoadOptions, Reduced, Verdict};
+use gcn_emu::{BugKind, Fuzz, Hunt, Ir, Llc, LoadOptions, Reduced, Verdict};
 use serde_json::Value;
 
 use crate::oracle::llvm_tests;
@@ -28,6 +28,28 @@ fn signature(ir: &str, flags: &str) -> String {
     reduced.unwrap_or_else(|| panic!("this does not fail:\n{ir}")).signature().to_owned()
 }
 
+/// The IR of a case in `tests/hunted`, and llc with the flags of its first line.
+fn hunted(path: &Path) -> (Ir, Llc) {
+    let text = read_to_string(path).unwrap();
+    (parse(&text), llc(text.lines().next().unwrap().strip_prefix("; llc ").unwrap()))
+}
+
+#[test]
+fn a_report_says_what_its_verdict_rests_on() {
+    for (name, grounds) in [
+        ("true16-forwarding", "assumed piece of hardware behaviour: that forwarding goes by whole VGPRs"),
+        ("ashr-pack", "assumed piece of hardware behaviour: that `v_ashr_pk_*` keeps"),
+        ("dpp-reversed", "assumed piece of hardware behaviour: that DPP applies"),
+        ("fptrunc-round-double", "assumed piece of hardware behaviour: that `v_cvt_f32_f64` takes"),
+        ("wide-store-data", "rests on gcn-emu's table of the waits"),
+        ("carry-fold", "does not rest on"),
+    ] {
+        let (ir, llc) = hunted(&Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/hunted/{name}.ll")));
+        let report = Reduced::find(&ir, None, &llc, &LoadOptions::default(), 0).unwrap().unwrap().report().unwrap();
+        assert!(report.contains(grounds), "{name}:\n{report}");
+    }
+}
+
 #[test]
 fn each_cause_in_the_manual_is_replayed() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
@@ -35,10 +57,9 @@ fn each_cause_in_the_manual_is_replayed() {
         (read_to_string(root.join("docs/llvm-bugs.md")).unwrap(), sorted_entries(&root.join("tests/hunted")));
     assert_eq!(page.matches("../tests/hunted/").count(), cases.len());
     for path in cases {
-        let (text, name) = (read_to_string(&path).unwrap(), path.file_name().unwrap().to_str().unwrap());
+        let ((ir, llc), name) = (hunted(&path), path.file_name().unwrap().to_str().unwrap());
         assert!(page.contains(&format!("../tests/hunted/{name}")), "{name} is not in the manual");
-        let (ir, flags) = (parse(&text), text.lines().next().unwrap().strip_prefix("; llc ").unwrap());
-        match llc(flags).compile_each(&ir, &LoadOptions::default()).unwrap().bind("f") {
+        match llc.compile_each(&ir, &LoadOptions::default()).unwrap().bind("f") {
             Err(error) => assert!(name.starts_with("crash-") && error.message().contains("crashed"), "{name}: {error}"),
             Ok(program) => {
                 assert_eq!(Fuzz::new(program).cases(50_000).jobs(1).run().unwrap().verdict, Verdict::Fail, "{name}")
