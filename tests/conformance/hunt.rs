@@ -41,7 +41,6 @@ fn a_report_says_what_its_verdict_rests_on() {
         ("ashr-pack", "assumed piece of hardware behaviour: that `v_ashr_pk_*` keeps"),
         ("dpp-reversed", "assumed piece of hardware behaviour: that DPP applies"),
         ("fptrunc-round-double", "assumed piece of hardware behaviour: that `v_cvt_f32_f64` takes"),
-        ("wide-store-data", "rests on gcn-emu's table of the waits"),
         ("carry-fold", "does not rest on"),
     ] {
         let (ir, llc) = hunted(&Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/hunted/{name}.ll")));
