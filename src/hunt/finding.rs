@@ -79,7 +79,13 @@ impl Reduced {
         for (number, name) in
             ir.functions().enumerate().filter(|(_, name)| named.is_none_or(|named| named.name == *name))
         {
-            match setup.judge(&compiled, name, Budget::new(1.0, seed)) {
+            let judge = |effort: f64| setup.judge(&compiled, name, Budget::new(effort, seed));
+            // A hazard does not end a search, so a brief one goes first: any failure will do here.
+            let trial = match judge(EFFORTS[0]) {
+                failed @ Trial::Failed(_) => failed,
+                Trial::Passed | Trial::Unjudged(_) => judge(1.0),
+            };
+            match trial {
                 Trial::Passed => {}
                 Trial::Unjudged(_) if setup.is_interrupted() => break,
                 Trial::Unjudged(reason) => {
