@@ -28,10 +28,9 @@ fn signature(ir: &str, flags: &str) -> String {
     reduced.unwrap_or_else(|| panic!("this does not fail:\n{ir}")).signature().to_owned()
 }
 
-/// The IR of a case in `tests/hunted`, and llc with the flags of its first line.
-fn hunted(path: &Path) -> (Ir, Llc) {
-    let text = read_to_string(path).unwrap();
-    (parse(&text), llc(text.lines().next().unwrap().strip_prefix("; llc ").unwrap()))
+/// The IR of a case, and llc with the flags of its `; llc` line.
+fn ir_and_llc(text: &str) -> (Ir, Llc) {
+    (parse(text), llc(text.lines().find_map(|line| line.strip_prefix("; llc ")).unwrap()))
 }
 
 #[test]
@@ -41,9 +40,11 @@ fn a_report_says_what_its_verdict_rests_on() {
         ("ashr-pack", "assumed piece of hardware behaviour: that `v_ashr_pk_*` keeps"),
         ("dpp-reversed", "assumed piece of hardware behaviour: that DPP applies"),
         ("fptrunc-round-double", "assumed piece of hardware behaviour: that `v_cvt_f32_f64` takes"),
+        ("wide-store-data", "rests on gcn-emu's table of the waits"),
         ("carry-fold", "does not rest on"),
     ] {
-        let (ir, llc) = hunted(&Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/hunted/{name}.ll")));
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/hunted/{name}.ll"));
+        let (ir, llc) = ir_and_llc(&read_to_string(path).unwrap());
         let report = Reduced::find(&ir, None, &llc, &LoadOptions::default(), 0).unwrap().unwrap().report().unwrap();
         assert!(report.contains(grounds), "{name}:\n{report}");
     }
@@ -56,7 +57,8 @@ fn each_cause_in_the_manual_is_replayed() {
         (read_to_string(root.join("docs/llvm-bugs.md")).unwrap(), sorted_entries(&root.join("tests/hunted")));
     assert_eq!(page.matches("../tests/hunted/").count(), cases.len());
     for path in cases {
-        let ((ir, llc), name) = (hunted(&path), path.file_name().unwrap().to_str().unwrap());
+        let name = path.file_name().unwrap().to_str().unwrap();
+        let (ir, llc) = ir_and_llc(&read_to_string(&path).unwrap());
         assert!(page.contains(&format!("../tests/hunted/{name}")), "{name} is not in the manual");
         match llc.compile_each(&ir, &LoadOptions::default()).unwrap().bind("f") {
             Err(error) => assert!(name.starts_with("crash-") && error.message().contains("crashed"), "{name}: {error}"),
@@ -200,9 +202,8 @@ fn a_graphics_call_need_not_extend_and_a_scalar_buffer_load_may_widen() {
 #[test]
 fn right_code_that_is_easily_taken_for_wrong_passes() {
     for text in include_str!("not_bugs.ll").split("\n\n").skip(1) {
-        let flags = text.lines().find_map(|line| line.strip_prefix("; llc ")).unwrap();
-        let ir = parse(text);
-        let compiled = llc(flags).compile_each(&ir, &LoadOptions::default()).unwrap();
+        let (ir, llc) = ir_and_llc(text);
+        let compiled = llc.compile_each(&ir, &LoadOptions::default()).unwrap();
         let report = Fuzz::new(compiled.bind("f").unwrap()).cases(5000).jobs(1).run().unwrap();
         assert_eq!(report.verdict, Verdict::Pass, "{text}\n{report}");
     }

@@ -186,10 +186,10 @@ fn hunt_mutants(stride: usize, effort: f64) -> (usize, Vec<String>) {
 
 #[test]
 fn most_mutants_of_the_kernels_are_caught_at_once_or_harmless() {
-    let (settled, others) = hunt_mutants(46, 0.005);
+    let (settled, others) = hunt_mutants(23, 0.005);
     println!("{settled} caught or harmless, and not {others:#?}");
     // The budget is tiny, and most of the others are refinements that these kernels' divisions do not need.
-    assert!(settled >= 42 && settled >= 11 * others.len(), "only {settled} caught or harmless, and not {others:#?}");
+    assert!(settled >= 75 && settled >= 11 * others.len(), "only {settled} caught or harmless, and not {others:#?}");
 }
 
 #[test]
